@@ -1,0 +1,1 @@
+"""What people touch: the page, the HTTP API and the command line."""

@@ -1,0 +1,1 @@
+"""Each module measures one feature beside its baseline: `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""What runs. Imports neither gradio nor `train`."""

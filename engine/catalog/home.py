@@ -1,0 +1,31 @@
+"""One entry of a catalogue."""
+
+from dataclasses import dataclass
+
+from engine.scenes.facts import Facts
+from engine.scenes.views import View
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the owner says about a home. `area` is in square metres; `price` has no currency of its own."""
+
+    title: str | None = None
+    price: float | None = None
+    currency: str | None = None
+    location: str | None = None
+    link: str | None = None
+    bedrooms: int | None = None
+    bathrooms: int | None = None
+    area: float | None = None
+
+
+@dataclass(frozen=True)
+class Home:
+    """`facts` is None for GLB files and photo listings. The first view is the cover."""
+
+    id: str
+    description: str = ""
+    facts: Facts | None = None
+    views: tuple[View, ...] = ()
+    listing: Listing = Listing()

@@ -1,0 +1,1 @@
+"""Decoding, labels, the scorer and the gallery report."""

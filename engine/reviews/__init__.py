@@ -1,0 +1,1 @@
+"""Annotators' judgements, their agreement and their export."""

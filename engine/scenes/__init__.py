@@ -1,0 +1,1 @@
+"""3D-FRONT and GLB in; facts, descriptions, plans and pictures out."""

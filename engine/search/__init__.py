@@ -1,0 +1,1 @@
+"""Wishes in, ranked homes with evidence out."""

@@ -1,0 +1,1 @@
+"""What makes weights and data."""
