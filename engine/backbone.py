@@ -9,7 +9,7 @@ import torch
 from huggingface_hub import snapshot_download
 from PIL import Image
 
-from engine.errors import RoomlensError
+from engine.errors import SetupError
 from engine.hardware import Hardware, in_batches
 
 TEXTS_PER_PASS = 32
@@ -26,7 +26,7 @@ class Backbone:
             model, _, self._preprocess = open_clip.create_model_and_transforms(architecture, pretrained)
             self.tokenizer = open_clip.get_tokenizer(architecture)
         except (OSError, RuntimeError, ValueError) as error:
-            raise RoomlensError(f"Cannot load the open_clip model {name}: {error}") from error
+            raise SetupError(f"Cannot load the open_clip model {name}: {error}") from error
         self.model = model.to(hardware.device, hardware.dtype).eval().requires_grad_(False)
 
     def encode_images(self, images: Sequence[Image.Image]) -> np.ndarray:

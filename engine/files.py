@@ -1,12 +1,13 @@
-"""Writes that leave either the old content or the new, whenever the process is killed."""
+"""Durable writes and content digests."""
 
+import hashlib
 import os
 import uuid
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with `content`, which is on disk when this returns."""
+    """Replace `path` with `content`, on disk when this returns. A kill leaves the old content or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     with partial.open("wb") as file:
@@ -14,3 +15,16 @@ def write_atomically(path: Path, content: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)
+
+
+def digest(*parts: str | bytes) -> str:
+    """Twenty hex digits that change when any part does."""
+    whole = hashlib.sha256()
+    for part in parts:
+        whole.update(hashlib.sha256(os.fsencode(part)).digest())
+    return whole.hexdigest()[:20]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

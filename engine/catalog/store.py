@@ -1,0 +1,135 @@
+"""A catalogue on disk. `catalog.json` is written last and names the other files, so a reader never sees half of one."""
+
+import gzip
+import json
+import re
+import shutil
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from pydantic import TypeAdapter
+from safetensors import SafetensorError
+
+from engine.catalog.home import Home
+from engine.errors import RoomlensError
+from engine.files import digest, write_atomically
+from engine.scenes.views import View
+
+FORMAT = 1
+MANIFEST = "catalog.json"
+HOMES_FOLDER = "homes"
+PLAN = "plan.webp"
+MODEL = "home.glb"
+HOME_LIST = TypeAdapter(list[Home])
+# Only names of this shape are ever deleted, whatever else the user keeps in the folder.
+OWN_NAME = re.compile(r"(homes-|features-|retriever-)?[0-9a-f]{20}(\.json\.gz|\.safetensors)?|\.[0-9a-f]{32}\.partial")
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """Home `i` has the rows `offsets[i]:offsets[i + 1]` of `features`, one float16 unit vector per view.
+
+    `collection` names the population of homes, which a trained retriever is bound to.
+    `home_vectors` (homes, k) come from the retriever whose digest is `retriever`.
+    """
+
+    root: Path
+    homes: Sequence[Home]
+    features: np.ndarray
+    offsets: np.ndarray
+    backbone: str | None
+    collection: str
+    home_vectors: np.ndarray | None = None
+    retriever: str | None = None
+
+    @classmethod
+    def assemble(
+        cls, root: Path, homes: Sequence[Home], features: Sequence[np.ndarray], backbone: str | None, collection: str
+    ) -> "Catalog":
+        """From one (views, width) array per home."""
+        seen = [rows for rows in features if len(rows)]
+        stacked = np.concatenate(seen, dtype=np.float16) if seen else np.zeros((0, 0), np.float16)
+        offsets = np.cumsum([0, *map(len, features)])
+        return cls(root, homes, stacked, offsets, backbone if seen else None, collection)
+
+    @classmethod
+    def open(cls, root: Path) -> "Catalog":
+        if not (root / MANIFEST).is_file():
+            raise RoomlensError(f"{root} is not a catalogue. Make one with `roomlens index SOURCE --out {root}`.")
+        try:
+            manifest = json.loads((root / MANIFEST).read_bytes())
+            if manifest["format"] != FORMAT:
+                raise RoomlensError(f"{root} has catalogue format {manifest['format']}. Upgrade Roomlens to open it.")
+            homes = HOME_LIST.validate_json(gzip.decompress((root / manifest["homes"]).read_bytes()))
+            arrays = safetensors.numpy.load_file(root / manifest["features"])
+            return cls(
+                root.resolve(),
+                homes,
+                arrays["features"],
+                arrays["offsets"],
+                manifest["backbone"],
+                manifest["collection"],
+                arrays.get("home_vectors"),
+                manifest["retriever"],
+            )
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error, SafetensorError) as error:
+            raise RoomlensError(f"The catalogue in {root} is damaged ({error}). Index into a new folder.") from error
+
+    def save(self) -> None:
+        """Publish these homes, whose pictures are already in place, and delete what they replace."""
+        arrays = {"features": self.features, "offsets": self.offsets}
+        if self.home_vectors is not None:
+            arrays["home_vectors"] = np.ascontiguousarray(self.home_vectors)
+        homes = gzip.compress(HOME_LIST.dump_json(list(self.homes), exclude_defaults=True), 6, mtime=0)
+        manifest = {
+            "format": FORMAT,
+            "backbone": self.backbone,
+            "collection": self.collection,
+            "retriever": self.retriever,
+            "homes": self._write("homes-{}.json.gz", homes),
+            "features": self._write("features-{}.safetensors", safetensors.numpy.save(arrays)),
+        }
+        write_atomically(self.root / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        _delete_others(self.root, {manifest["homes"], manifest["features"], self.retriever_folder.name})
+        _delete_others(self.root / HOMES_FOLDER, {home.revision for home in self.homes})
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {home.id: position for position, home in enumerate(self.homes)}
+
+    @property
+    def retriever_folder(self) -> Path:
+        return self.root / f"retriever-{self.retriever}"
+
+    def home(self, home_id: str) -> Home:
+        if home_id not in self.positions:
+            raise RoomlensError(f"There is no home {home_id} in this catalogue.")
+        return self.homes[self.positions[home_id]]
+
+    def features_of(self, position: int) -> np.ndarray:
+        return self.features[self.offsets[position] : self.offsets[position + 1]]
+
+    def folder(self, home: Home) -> Path:
+        return self.root / HOMES_FOLDER / home.revision
+
+    def picture(self, home: Home, view: View) -> Path:
+        return self.folder(home) / view.file
+
+    def _write(self, pattern: str, content: bytes) -> str:
+        name = pattern.format(digest(content))
+        write_atomically(self.root / name, content)
+        return name
+
+
+def _delete_others(folder: Path, keep: set[object]) -> None:
+    for path in folder.glob("*"):
+        if path.name not in keep and OWN_NAME.fullmatch(path.name):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
