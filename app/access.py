@@ -1,0 +1,184 @@
+"""Who may review: decided once from how the server is started, then checked on every request."""
+
+import ipaddress
+import re
+import secrets
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, unquote, urlsplit
+
+from starlette.requests import Request
+
+from engine.errors import RoomlensError
+from engine.reviews.location import STORE_VARIABLE, store_folder
+from engine.reviews.records import annotator_name
+
+REVIEWERS_VARIABLE = "ROOMLENS_REVIEWERS"
+HOW_TO_CONFIGURE = f"Its owner can turn it on by setting {REVIEWERS_VARIABLE} to name:password pairs, one per reviewer."
+FORGETFUL_HOSTS = ("SPACE_ID", "K_SERVICE", "DYNO")  # set by Spaces, Cloud Run and Heroku, which wipe their disks
+PROXY_HEADERS = re.compile(r"forwarded|via|x-forwarded-.*|x-real-ip|cf-connecting-ip")
+COOKIE = "roomlens-reviewer"
+SESSION_SECONDS = 14 * 24 * 3600
+MIN_PASSWORD = 8
+GUESSES_PER_MINUTE = 5
+
+
+@dataclass(frozen=True)
+class Access:
+    """`reason` says why the mode is off, and is shown to anyone. `framed`: the page runs inside another site's."""
+
+    mode: Literal["name", "password", "off"]
+    store: Path
+    reason: str = ""
+    passwords: Mapping[str, str] = field(default_factory=dict, repr=False)
+    framed: bool = False
+
+
+class Refusal(RoomlensError):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def decide_access(host: str, share: bool, store: Path | None, environ: Mapping[str, str]) -> Access:
+    folder = store_folder(store, environ)
+    hosted = any(environ.get(variable) for variable in FORGETFUL_HOSTS)
+    try:
+        if hosted and not _on_a_mounted_volume(folder):
+            raise RoomlensError(
+                "this host wipes its disk at every restart, so judgements would be lost. "
+                f"Its owner can mount a bucket and set {STORE_VARIABLE} to a folder in it."
+            )
+        if any(folder.is_relative_to(public) for public in _public_folders(environ)):
+            raise RoomlensError("the store is inside a folder that Gradio serves by URL. Move it somewhere else.")
+        if passwords := _passwords(environ.get(REVIEWERS_VARIABLE, "")):
+            return Access("password", folder, passwords=passwords, framed=bool(environ.get("SPACE_ID")))
+        if hosted or share or environ.get("GRADIO_ROOT_PATH") or not _is_loopback(host):
+            raise RoomlensError(f"other people can reach this server, and it has no sign-in. {HOW_TO_CONFIGURE}")
+    except RoomlensError as error:
+        return Access("off", folder, f"Reviewing is off: {error}")
+    return Access("name", folder)
+
+
+class Gate:
+    """Signs reviewers in and out, and names the one behind a request. Password sessions end with the process."""
+
+    def __init__(self, access: Access) -> None:
+        self.access = access
+        self._sessions: dict[str, tuple[str, float]] = {}  # token: name, expiry
+        self._wrong_guesses: deque[tuple[float, str]] = deque(maxlen=10_000)
+        self._lock = threading.Lock()
+
+    def reviewer(self, request: Request) -> str:
+        self._admit(request)
+        token = request.cookies.get(COOKIE, "")
+        if token and self.access.mode == "name":
+            return annotator_name(unquote(token))
+        name, expiry = self._sessions.get(token, ("", 0.0))
+        if expiry < time.time():
+            raise Refusal(401, "Sign in on the Review tab first.")
+        return name
+
+    def sign_in(self, request: Request, name: str, password: str) -> str:
+        """The Set-Cookie header of a new session."""
+        self._admit(request)
+        name = annotator_name(name)
+        if self.access.mode == "name":
+            return self._cookie(request, quote(name, safe=""), SESSION_SECONDS)
+        name = self._account(name, password)
+        token = secrets.token_urlsafe(32)
+        self._sessions[token] = (name, time.time() + SESSION_SECONDS)
+        return self._cookie(request, token, SESSION_SECONDS)
+
+    def sign_out(self, request: Request) -> str:
+        """The Set-Cookie header that clears the session."""
+        self._admit(request)
+        self._sessions.pop(request.cookies.get(COOKIE, ""), None)
+        return self._cookie(request, "", 0)
+
+    def _admit(self, request: Request) -> None:
+        if self.access.mode == "off":
+            raise Refusal(403, self.access.reason)
+        if self.access.mode == "name" and not _comes_straight_from_this_computer(request):
+            raise Refusal(403, f"Reviewing is off through a proxy or tunnel without sign-in. {HOW_TO_CONFIGURE}")
+        # Gradio lets any site read responses with cookies, unless it is serving localhost.
+        if _comes_from_another_site(request):
+            raise Refusal(403, "Reviews can only be used from the Roomlens page itself.")
+
+    def _account(self, typed: str, password: str) -> str:
+        key, now = typed.casefold(), time.monotonic()
+        with self._lock:
+            if sum(name == key and now - when < 60 for when, name in self._wrong_guesses) >= GUESSES_PER_MINUTE:
+                raise Refusal(429, "Too many wrong passwords. Wait a minute, then try again.")
+            for name, expected in self.access.passwords.items():
+                if name.casefold() == key and secrets.compare_digest(password.encode(), expected.encode()):
+                    return name
+            self._wrong_guesses.append((now, key))
+        raise Refusal(401, "Wrong name or password.")
+
+    def _cookie(self, request: Request, value: str, seconds: int) -> str:
+        # Written by hand, since http.cookies knows Partitioned only from Python 3.14.
+        if self.access.framed:
+            reach = "SameSite=None; Secure; Partitioned"
+        else:
+            reach = "SameSite=Strict" + ("; Secure" if request.headers.get("origin", "").startswith("https:") else "")
+        return f"{COOKIE}={value}; Max-Age={seconds}; Path=/; HttpOnly; {reach}"
+
+
+def _passwords(setting: str) -> dict[str, str]:
+    """Errors are shown to visitors, so they never quote the setting."""
+    passwords: dict[str, str] = {}
+    for number, entry in enumerate(filter(str.strip, re.split(r"[,\n]", setting)), 1):
+        name, _, password = (part.strip() for part in entry.partition(":"))
+        if not name or len(password) < MIN_PASSWORD:
+            raise RoomlensError(
+                f"entry {number} of {REVIEWERS_VARIABLE} must be name:password, "
+                f"with a password of {MIN_PASSWORD} characters or more and no comma."
+            )
+        if name.casefold() in map(str.casefold, passwords):
+            raise RoomlensError(f"entry {number} of {REVIEWERS_VARIABLE} repeats a name.")
+        passwords[annotator_name(name)] = password
+    return passwords
+
+
+def _on_a_mounted_volume(folder: Path) -> bool:
+    scratch = (Path(tempfile.gettempdir()).resolve(), Path("/dev"), Path("/run"))  # often mounts, never kept
+    mounted = any(path.is_mount() for path in (folder, *folder.parents[:-1]))
+    return mounted and not any(folder.is_relative_to(path) for path in scratch)
+
+
+def _public_folders(environ: Mapping[str, str]) -> list[Path]:
+    cache = environ.get("GRADIO_TEMP_DIR") or str(Path(tempfile.gettempdir()) / "gradio")
+    allowed = environ.get("GRADIO_ALLOWED_PATHS", "").split(",")
+    return [Path(folder.strip()).resolve() for folder in (cache, *allowed) if folder.strip()]
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address((host or "").strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def _comes_straight_from_this_computer(request: Request) -> bool:
+    """A proxy connects from loopback too, but passes on a public host name or adds headers of its own."""
+    addresses = [f"//{request.headers.get('host')}", request.headers.get("origin"), request.headers.get("referer")]
+    try:
+        hosts = [request.client and request.client.host, *(urlsplit(url).hostname for url in addresses if url)]
+    except ValueError:
+        return False
+    return all(map(_is_loopback, hosts)) and not any(map(PROXY_HEADERS.fullmatch, request.headers))
+
+
+def _comes_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    if "sec-fetch-site" in headers:  # browsers send it over HTTPS and to localhost
+        return headers["sec-fetch-site"] not in ("same-origin", "none")
+    host = headers.get("x-forwarded-host") or headers.get("host")
+    return "origin" in headers and headers["origin"].partition("://")[2] != host
