@@ -8,6 +8,7 @@ A file lists `terms`, keyed by the canonical name that facts carry, and `groups`
 - `members`: the terms that a group stands for.
 - `also`: terms that will do, though the words do not strictly mean them.
 - `component`: the kind that the photo scorer reports for such a piece.
+- `extra`: many inventories leave such pieces out, so their silence proves nothing.
 """
 
 import re
@@ -26,6 +27,7 @@ class Entry:
     words: Sequence[str] = ()
     also: Sequence[str] = ()
     component: str | None = None
+    extra: bool = False
 
     def called(self, count: float = 1) -> str:
         return self.name if count == 1 else self.plural or f"{self.name}s"
