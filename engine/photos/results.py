@@ -1,0 +1,74 @@
+"""Files in, one result each out: in order, a batch at a time, and whatever is wrong with some of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from engine.errors import RoomlensError
+from engine.photos.decode import decode
+from engine.photos.flaws import find_flaws
+from engine.photos.labels import Labels
+
+DOUBTFUL_BELOW = 0.5  # more likely wrong than right
+TOSS_UP_BELOW = 0.6
+
+
+@dataclass(frozen=True)
+class Answer:
+    labels: Labels
+    confidence: dict[str, float]  # for each task that applies, the chance that its answer is exactly right
+    embedding: np.ndarray | None = field(default=None, compare=False, repr=False)  # the backbone's unit vector
+
+
+@dataclass(frozen=True)
+class PhotoResult:
+    """Has either an `error` or all the rest."""
+
+    name: str
+    path: Path
+    error: str | None = None
+    labels: Labels = field(default_factory=dict)
+    confidence: dict[str, float] = field(default_factory=dict)
+    flaws: tuple[str, ...] = ()
+    embedding: np.ndarray | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def doubtful(self) -> list[str]:
+        return [task for task, chance in self.confidence.items() if chance < DOUBTFUL_BELOW]
+
+    def to_json(self) -> dict[str, Any]:
+        if self.error:
+            return {"file": self.name, "error": self.error}
+        unsure = self.confidence.get("sub", self.confidence["main"]) < TOSS_UP_BELOW
+        confidence = {task: round(chance, 3) for task, chance in self.confidence.items()}
+        return {"file": self.name, **self.labels, "unsure": unsure, "confidence": confidence}
+
+
+def score_photos(
+    score: Callable[[Sequence[Image.Image]], list[Answer]], photos: Iterable[tuple[str, Path]], batch_size: int
+) -> Iterator[PhotoResult]:
+    """`score` is a `Scorer.score`, called once a batch; `photos` are (name, path), read only as they are needed."""
+    waiting = iter(photos)
+    while batch := list(islice(waiting, batch_size)):
+        decoded = [_picture_or_error(path) for _, path in batch]
+        pictures = [picture for picture in decoded if not isinstance(picture, str)]
+        answers = iter(score(pictures) if pictures else [])
+        for (name, path), picture in zip(batch, decoded, strict=True):
+            if isinstance(picture, str):
+                yield PhotoResult(name, path, error=picture)
+            else:
+                answer = next(answers)
+                flaws = find_flaws(picture)
+                yield PhotoResult(name, path, None, answer.labels, answer.confidence, flaws, answer.embedding)
+
+
+def _picture_or_error(path: Path) -> Image.Image | str:
+    try:
+        return decode(path)
+    except RoomlensError as error:
+        return str(error)
