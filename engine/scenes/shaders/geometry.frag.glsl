@@ -1,6 +1,6 @@
 #version 330 core
 // The normal that faces the camera, whose length is the part's number plus one, and the depth in metres.
-centroid in vec3 position;
+in vec3 position;
 centroid in vec3 normal;
 uniform float part;
 out vec4 geometry;

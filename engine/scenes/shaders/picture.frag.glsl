@@ -1,6 +1,6 @@
 #version 330 core
 // The finished pixel. Colours are squared to light them and rooted to show them: gamma 2 is cheap, and close enough.
-centroid in vec3 position;
+in vec3 position;
 centroid in vec3 normal;
 in vec2 uv;
 uniform sampler2D image, shadows;

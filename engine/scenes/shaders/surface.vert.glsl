@@ -4,7 +4,7 @@ layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec2 vertex_uv;
 uniform mat4 projection;
-centroid out vec3 position;
+out vec3 position;
 centroid out vec3 normal;
 out vec2 uv;
 
