@@ -52,18 +52,17 @@ def decode(path: Path, max_side: int = 1024) -> Image.Image:
 
 
 def find_photos(paths: Iterable[Path]) -> Iterator[Path]:
-    """Each path that is not a folder, as given; for a folder, the photos anywhere below it, sorted.
-
-    Hidden files and folders, such as the `._room.jpg` that macOS leaves, are skipped.
-    """
+    """Each path that is not a folder, as given; for a folder, the photos anywhere below it, sorted."""
     for path in paths:
-        if not path.is_dir():
+        if path.is_dir():
+            yield from (f for f in sorted(path.rglob("*")) if is_photo_name(f.relative_to(path)) and f.is_file())
+        else:
             yield path
-            continue
-        for file in sorted(path.rglob("*")):
-            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-            if file.suffix.lower() in SUFFIXES and file.is_file() and not hidden:
-                yield file
+
+
+def is_photo_name(path: Path) -> bool:
+    """False for hidden files too, such as the `._room.jpg` that macOS leaves."""
+    return path.suffix.lower() in SUFFIXES and not any(part.startswith(".") for part in path.parts)
 
 
 def as_jpeg(picture: Image.Image, quality: int = 90) -> bytes:
