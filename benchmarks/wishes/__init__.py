@@ -1,0 +1,1 @@
+"""Wishes with checkable answers, and the precision of search on them."""
