@@ -1,0 +1,105 @@
+"""Every retriever on FArMARe's benchmark: python -m benchmarks.retrieval DATA --models DIR
+
+Models and their training times are kept in DIR, so a stopped run resumes. Delete DIR to start afresh.
+"""
+
+import json
+import random
+import re
+import resource
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import typer
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+from engine.jsonl import lines_of
+from engine.search.retriever import Retriever, score_matrix
+from train.retrieval import methods, published
+from train.retrieval.data import Dataset
+from train.retrieval.evaluation import cell, description_scores, summarise
+from train.retrieval.metrics import Ranks, recall
+
+METHODS = {"nlb": "NLB", "afn": "AFN", "cnv": "CNV", "exemplars": "Exemplars (default)", "farmare": "FArMARe"}
+COLUMNS = {
+    "text_to_home_r1": "text→home R@1",
+    "text_to_home_r5": "R@5",
+    "text_to_home_r10": "R@10",
+    "text_to_home_median_rank": "median",
+    "home_to_text_r1": "home→text R@1",
+    "home_to_text_r5": "R@5",
+    "home_to_text_r10": "R@10",
+    "home_to_text_median_rank": "median",
+    "rsum": "Rsum",
+    "no_twin": "Rsum, no twin",
+    "partial": "R@10, three sentences",
+    "cpu": "CPU s",
+    "wall": "wall s",
+}
+TWIN_COSINE = 0.9
+PAPER_EPOCHS = 50
+
+
+def lacks_twin(folder: Path, data: Dataset) -> np.ndarray:
+    """For each test home, whether no training home has nearly the same set of items. Only this reads inventories."""
+    homes = (json.loads(line) for _, line in lines_of(folder / published.INDEX))
+    items = {home["id"]: {str(item): 1 for room in home["rooms"] for item in room["furniture"]} for home in homes}
+    sets = DictVectorizer().fit_transform(items[home] for home in (*data.test.ids, *data.train.ids))
+    return cosine_similarity(sets[: len(data.test)], sets[len(data.test) :]).max(1) < TWIN_COSINE
+
+
+def three_sentences(description: str) -> str:
+    """Three random furniture sentences, in their order; all there are if fewer. The first two list the rooms."""
+    furniture = [
+        text for text in published.sentences(description)[2:] if re.search("includes|contains|comprises", text)
+    ]
+    chosen = sorted(random.Random(description).sample(range(len(furniture)), min(3, len(furniture))))
+    return "".join(f"{furniture[number]}." for number in chosen)
+
+
+def partial_recall(retriever: Retriever, data: Dataset) -> float:
+    """Text-to-home R@10 among all test homes. A home without furniture has no such query."""
+    queries = [three_sentences(text) for text in data.test.texts]
+    texts = [query or text for query, text in zip(queries, data.test.texts, strict=True)]
+    ranks = Ranks.of(score_matrix(retriever.encoder, texts, data.encode(texts), data.test.views))
+    return recall(ranks.only(np.array([bool(query) for query in queries])).text_to_home, 10)
+
+
+def trained(method: str, seed: int, data: Dataset, models: Path) -> tuple[Retriever, dict[str, float]]:
+    folder = models / f"{method}-{seed}"
+    times = folder / "seconds.json"
+    if not times.is_file():
+        wall, cpu = time.perf_counter(), time.process_time()
+        retriever = methods.train(method, data, seed, PAPER_EPOCHS, partial(print, method, file=sys.stderr))
+        seconds = {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}
+        retriever.save(folder)
+        times.write_text(json.dumps(seconds))
+    return Retriever.load(folder), json.loads(times.read_text())
+
+
+def main(folder: Path, models: Path = Path("retrieval-models"), runs: int = 1) -> None:
+    data = published.read_packed(folder)
+    new = lacks_twin(folder, data)
+    results: dict[str, list[dict[str, float]]] = {method: [] for method in METHODS}
+    for seed in range(runs):
+        for method in METHODS:
+            retriever, seconds = trained(method, seed, data, models)
+            ranks = Ranks.of(description_scores(retriever, data, data.test))
+            harder = {"no_twin": ranks.only(new).rsum, "partial": partial_recall(retriever, data)}
+            results[method].append(ranks.metrics() | harder | seconds)
+    summaries = {method: summarise(results[method]) for method in METHODS}
+    print(f"| method | {' | '.join(COLUMNS.values())} |\n|---|{'--:|' * len(COLUMNS)}")
+    for method in sorted(METHODS, key=lambda method: summaries[method]["rsum"]):
+        print(f"| {METHODS[method]} | {' | '.join(cell(summaries[method], column) for column in COLUMNS)} |")
+    cpu, wall = (summaries["farmare"][clock] / summaries["exemplars"][clock] for clock in ("cpu", "wall"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    print(f"\n{new.sum()} of {len(new)} test homes have no near-twin in training. Peak memory: {peak:.1f} GiB.")
+    print(f"The default trains {cpu:.0f}× as fast as FArMARe by CPU time, and {wall:.0f}× by the clock.")
+
+
+if __name__ == "__main__":
+    typer.run(main)

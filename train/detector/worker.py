@@ -1,0 +1,67 @@
+"""The only module that imports ultralytics, which patches Pillow and torch. `train.detector.yolo` runs it apart.
+
+python -m train.detector.worker FOLDER reads FOLDER/request.json and writes FOLDER/answer.json.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import ultralytics.data.dataset
+from ultralytics import YOLO
+from ultralytics.data.utils import check_det_dataset
+from ultralytics.utils import USER_CONFIG_DIR
+
+from train.detector.tags import LEAST_CONFIDENCE
+
+BATCH = 16
+
+
+def train(work: Path, data: str, weights: str | None, out: str, epochs: int, image_size: int) -> dict[str, Any]:
+    # ultralytics would run the `download` script of a YAML file whose pictures are missing.
+    split = "test" if check_det_dataset(data, autodownload=False).get("test") else "val"
+    common = {"data": data, "imgsz": image_size, "batch": BATCH, "plots": False, "project": work}
+    model = YOLO(weights or "yolov8n.yaml")
+    model.train(
+        **common,
+        epochs=epochs,
+        pretrained=bool(weights),
+        amp=False,  # its self-check downloads weights
+        nbs=BATCH,  # a step per batch
+        warmup_epochs=min(3, epochs / 10),
+    )
+    Path(out).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(model.trainer.best, out)
+    boxes = YOLO(out).val(**common, split=split).box
+    return {"split": split, "map50": float(boxes.map50), "map50_95": float(boxes.map)}
+
+
+def detect(work: Path, weights: str, pictures: list[str]) -> list[list[tuple[float, str]]]:
+    model, found = YOLO(weights), []
+    for start in range(0, len(pictures), BATCH):
+        for result in model.predict(pictures[start : start + BATCH], conf=LEAST_CONFIDENCE, verbose=False):
+            found.append([(box["confidence"], box["name"]) for box in result.summary()])
+    return found
+
+
+def _no_label_cache(path: Path) -> None:
+    """A data set's `.cache` file is a pickle, which could run code. ultralytics then reads the labels themselves."""
+    raise FileNotFoundError(path)
+
+
+def main(work: Path) -> None:
+    ultralytics.data.dataset.load_dataset_cache_file = _no_label_cache
+    for font in ("Arial.ttf", "Arial.Unicode.ttf"):  # only plots use them, yet missing ones are downloaded
+        (USER_CONFIG_DIR / font).touch()
+    request = json.loads((work / "request.json").read_bytes())
+    try:
+        answer = {"result": {"train": train, "detect": detect}[request.pop("job")](work, **request)}
+    except Exception as error:  # ultralytics reports bad input as anything from SyntaxError to AssertionError
+        answer = {"error": str(error)}
+    (work / "answer.json").write_text(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Training and evaluation of the retrievers: the paper's and ours."""

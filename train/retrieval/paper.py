@@ -1,0 +1,93 @@
+"""The paper's training recipe: one loop for AFN, CNV and FArMARe."""
+
+import copy
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from engine.errors import RoomlensError
+from engine.hardware import best_hardware
+from engine.search.retriever import score_matrix
+from engine.search.retriever_bags import Bags
+from engine.search.retriever_networks import CHANNELS, Convolutional, Recurrent
+from train.retrieval.data import UNTAGGED, Dataset, Pairs
+from train.retrieval.metrics import Ranks, recall
+
+BATCH = 64
+MARGIN = 0.25
+RATE = 0.008
+RATE_DROPS_AFTER, RATE_DROP = 27, 0.75
+
+
+class Ranking(nn.Module):
+    """The loss of AFN and CNV."""
+
+    def __init__(self, encoder: Recurrent) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, batch: Pairs, sentences: Bags, epoch: int) -> Tensor:
+        return triplet_loss(self.encoder.queries(batch.texts, sentences) @ self.encoder.homes(batch.views).T)
+
+
+class RankingAndTagging(nn.Module):
+    """FArMARe's loss: CNV's, plus a classifier that must tell each view's furniture tag from its convolved feature."""
+
+    def __init__(self, encoder: Convolutional, tags: Tensor) -> None:
+        super().__init__()
+        if (tags == UNTAGGED).all():
+            raise RoomlensError(
+                "FArMARe needs a furniture tag for each view, and this data has none. "
+                "Run `roomlens tag` on the catalogue first, or use --method cnv."
+            )
+        self.encoder = encoder
+        self.classifier = nn.Sequential(
+            *(nn.Linear(CHANNELS, 256), nn.ReLU(), nn.Linear(256, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU()),
+            nn.Linear(64, int(tags.max()) + 2),  # the paper keeps an output for "none", which is never a target
+        )
+
+    def forward(self, batch: Pairs, sentences: Bags, epoch: int) -> Tensor:
+        convolved = self.encoder.convolve(batch.views)
+        ranking = triplet_loss(self.encoder.queries(batch.texts, sentences) @ self.encoder.pool(convolved).T)
+        tagged = batch.tags != UNTAGGED
+        if not tagged.any():
+            return ranking
+        tagging = nn.functional.cross_entropy(self.classifier(convolved.rows[tagged]), batch.tags[tagged])
+        return ranking + tagging_weight(epoch) * tagging
+
+
+def tagging_weight(epoch: int) -> float:
+    """Epochs count from 1."""
+    return 1 / 3 / 1.5 ** max(0, epoch - 21)
+
+
+def triplet_loss(scores: Tensor) -> Tensor:
+    """The mean hinge over all in-batch negatives, in both directions."""
+    right = scores.diagonal()
+    hinges = (MARGIN + scores - right[:, None]).relu() + (MARGIN + scores - right[None, :]).relu()
+    return hinges[~torch.eye(len(scores), dtype=torch.bool, device=scores.device)].mean() / 2
+
+
+def fit(loss: Ranking | RankingAndTagging, data: Dataset, epochs: int, report: Callable[[str], None]) -> Recurrent:
+    """The encoder of `loss`, as it was after the epoch with the best validation R@10."""
+    device = best_hardware().device
+    encoder, train, val = loss.to(device).encoder, data.train, data.val.to(device)
+    sentences, val_sentences = data.encode(train.texts), data.encode(val.texts).to(device)
+    optimiser = torch.optim.Adam(loss.parameters(), RATE, fused=True)
+    schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, [RATE_DROPS_AFTER], RATE_DROP)
+    best, best_recall = encoder, -1.0
+    for epoch in range(1, epochs + 1):
+        loss.train()
+        for homes in torch.randperm(len(train)).split(BATCH):
+            if len(homes) > 1:  # one home alone has no negatives
+                optimiser.zero_grad()
+                loss(train.take(homes).to(device), sentences.take(homes).to(device), epoch).backward()
+                optimiser.step()
+        schedule.step()
+        ranks = Ranks.of(score_matrix(encoder.eval(), val.texts, val_sentences, val.views))
+        found = (recall(ranks.text_to_home, 10) + recall(ranks.home_to_text, 10)) / 2
+        report(f"epoch {epoch}/{epochs}: validation R@10 {found:.1f}, Rsum {ranks.rsum:.1f}")
+        if found > best_recall:
+            best, best_recall = copy.deepcopy(encoder), found
+    return best.cpu()

@@ -1,0 +1,62 @@
+"""Opens whatever `--data` points at."""
+
+from pathlib import Path
+
+import torch
+
+from engine.catalog.store import MANIFEST, Catalog
+from engine.errors import RoomlensError
+from engine.search.retriever import Retriever
+from engine.search.retriever_bags import Bags
+from engine.search.text import sentences
+from train.detector.tags import read_tags
+from train.retrieval import published
+from train.retrieval.data import FEWEST_HOMES, Dataset, Pairs, divide, draw_splits, number_tags
+from train.retrieval.features import Features
+from train.retrieval.looks import captions
+
+
+def open_data(folder: Path, backbone: str | None = None, tokens: bool = False) -> Dataset:
+    """Without `backbone`, the features that the data already has."""
+    if (folder / MANIFEST).is_file():
+        catalog = Catalog.open(folder)
+        return read_catalog(catalog, Features(backbone or catalog.backbone or "", tokens))
+    if (folder / published.AUTHORS_FEATURES).is_dir():
+        data = published.read_authors(folder)
+    elif (folder / published.INDEX).is_file():
+        data = published.read_packed(folder)
+    else:
+        raise RoomlensError(
+            f"{folder} is not retrieval data: it has no {MANIFEST} (a catalogue), {published.INDEX} (the benchmark) "
+            f"or {published.AUTHORS_FEATURES} (its authors' files)."
+        )
+    if tokens or backbone not in (None, data.backbone):
+        raise RoomlensError(
+            f"{folder} has only the features of {data.backbone}, per picture and per sentence. "
+            f"Those of {Features(backbone or data.backbone, tokens).name} need a catalogue with pictures."
+        )
+    return data
+
+
+def open_data_for(retriever: Retriever, folder: Path) -> Dataset:
+    """With the features that `retriever` was trained on."""
+    features = Features.named(retriever.backbone)
+    return open_data(folder, features.backbone, features.tokens)
+
+
+def read_catalog(catalog: Catalog, features: Features) -> Dataset:
+    homes = [home for home in catalog.homes if home.views and sentences(home.description)]
+    if len(homes) < FEWEST_HOMES:
+        raise RoomlensError(
+            f"Training needs at least {FEWEST_HOMES} homes with both pictures and a description, "
+            f"and {catalog.root} has {len(homes)}."
+        )
+    if features.backbone == catalog.backbone:
+        views = [torch.tensor(catalog.features_of(catalog.positions[home.id])) for home in homes]
+    else:
+        views = [features.encode_pictures([catalog.picture(home, view) for view in home.views]) for home in homes]
+    ids = [home.id for home in homes]
+    tags = number_tags(read_tags(catalog, homes))
+    pairs = Pairs(ids, [home.description for home in homes], Bags.of(views), tags, [captions(home) for home in homes])
+    splits = divide(pairs, draw_splits(ids))
+    return Dataset(*splits, features.encode_texts, features.name, catalog.collection, features.joint)
