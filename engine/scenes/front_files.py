@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from engine.errors import RoomlensError
 from engine.files import digest, file_digest
+from engine.jsonl import problem_in
 from engine.scenes.models import MODEL_FILE, TEXTURE_FILE, Stamp, stamp
 from engine.scenes.scene import MAX_ROOMS
 
@@ -148,8 +149,6 @@ def _read(path: Path, schema: TypeAdapter[Parsed], what: str) -> Parsed:
     except OSError as error:
         raise RoomlensError(f"Cannot read {path}: {error.strerror}.") from error
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "top level"
-        raise RoomlensError(f"{path.name} is not {what} ({place}: {first['msg']}).") from error
+        raise RoomlensError(f"{path.name} is not {what} ({problem_in(error)}).") from error
     except (ValueError, RecursionError) as error:
         raise RoomlensError(f"{path.name} is not valid JSON: {error}.") from error

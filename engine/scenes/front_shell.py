@@ -74,7 +74,7 @@ class Shell:
         return parts, windows + doors + self._bay_windows()
 
     def _bay_windows(self) -> list[Opening]:
-        """A bay brings its own frames; what is wanted is the hole in the wall, whose lining is tall and has no glass."""
+        """A bay brings its own frames; this finds the hole in the wall, whose lining is tall and not glass."""
         bays = [surface for surface in self._of_type("BayWindow") if len(surface.faces) <= 8]
         linings = [bay for bay in bays if not bay.material.glass and np.ptp(bay.vertices[:, 1]) > 0.5]
         return find_openings(linings, is_window=True)

@@ -108,7 +108,7 @@ class Uploads:
 
     def __init__(self) -> None:
         self._primitives: dict[Surface, pyrender.Primitive] = {}
-        self._textures: dict[int, tuple[Image.Image, pyrender.Texture]] = {}
+        self._textures: dict[int, tuple[Image.Image, int]] = {}
         self._unused_material = pyrender.MetallicRoughnessMaterial()
 
     def draw(self, surface: Surface) -> None:
@@ -127,18 +127,27 @@ class Uploads:
 
     def bind(self, image: Image.Image) -> None:
         if id(image) not in self._textures:
-            sampler = pyrender.Sampler(minFilter=GL.GL_LINEAR_MIPMAP_NEAREST)
-            texture = pyrender.Texture(
-                source=np.asarray(image.convert("RGBA")), source_channels="RGBA", sampler=sampler
-            )
-            texture._add_to_context()
-            self._textures[id(image)] = image, texture  # holding the image keeps its id its own
-        self._textures[id(image)][1]._bind()
+            self._textures[id(image)] = image, _upload(image)  # holding the image keeps its id its own
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures[id(image)][1])
 
     def clear(self) -> None:
         for primitive in self._primitives.values():
             primitive.delete()
         for _, texture in self._textures.values():
-            texture.delete()
+            GL.glDeleteTextures([texture])
         self._primitives.clear()
         self._textures.clear()
+
+
+def _upload(image: Image.Image) -> int:
+    """Pillow makes the mipmaps: Mesa's software renderer takes ten times as long over them."""
+    texture, levels = GL.glGenTextures(1), min(image.size).bit_length()
+    GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+    GL.glTexStorage2D(GL.GL_TEXTURE_2D, levels, GL.GL_RGBA8, *image.size)
+    GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+    for level in range(levels):
+        if level:
+            image = image.reduce(2, (0, 0, image.width & ~1, image.height & ~1))
+        pixels = image.tobytes("raw", "RGBX", 0, -1)  # OpenGL starts at the bottom row
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, level, 0, 0, *image.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+    return texture

@@ -32,6 +32,7 @@ from engine.scenes.scene import (
 
 MIN_ROOM_AREA = 1.5  # square metres
 WALL_HALF = 0.2  # metres, of a thick wall
+ABOVE_DOORS = 2.35
 MAX_PIECES = 1_000
 LEVEL = 0.9  # the least upward share of a level face's normal
 
@@ -148,7 +149,7 @@ def _find_rooms(triangles: np.ndarray) -> list[Room]:
     ceiling = float(np.percentile(tops, 75)) if len(tops) else floor
     ceiling = ceiling if ceiling > floor + 2 else floor + DEFAULT_HEIGHT
 
-    cut = ceiling - 0.3
+    cut = min(floor + ABOVE_DOORS, ceiling - 0.05)
     crossing = triangles[(heights.min(axis=1) < cut) & (heights.max(axis=1) > cut) & (np.abs(up) < 0.1) & (area > 0.02)]
     walls = shapely.union_all(shapely.buffer(shapely.linestrings(crossing[:, :, ::2]), 0.01, cap_style="square"))
     # Shrinking and regrowing drops the strips of floor that run on inside the walls.

@@ -76,7 +76,7 @@ class Room:
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    """A hole through a wall. `centre` is the middle of its bottom edge, `along` the wall's unit direction; both (3,)."""
+    """A hole through a wall. `centre` is the middle of its bottom edge, `along` the wall's unit direction."""
 
     is_window: bool
     centre: np.ndarray

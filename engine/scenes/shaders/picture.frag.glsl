@@ -13,16 +13,18 @@ out vec4 pixel;
 const vec3 DAYLIGHT = vec3(0.94, 0.98, 1.05), SUNLIGHT = vec3(1.0, 0.9, 0.72), LAMPLIGHT = vec3(1.0, 0.74, 0.42);
 const vec3 FROM_ABOVE = vec3(0.8, 0.79, 0.78), FROM_BELOW = vec3(0.76, 0.735, 0.7);
 
-// The shadows are drawn smaller than the picture: take the nearest four, as far as they lie at this depth.
-vec3 reaching(float depth) {
+// The shadows are drawn smaller than the picture: take the nearest four, as far as they lie in this surface's plane.
+// `closeness` is one over the depth, which changes evenly across the frame.
+vec3 reaching(float closeness) {
     ivec2 size = textureSize(shadows, 0);
     vec2 at = gl_FragCoord.xy / frame_size.xy * size - 0.5;
+    vec2 slope = vec2(dFdx(closeness), dFdy(closeness)) * frame_size.xy / size;
     vec4 total = vec4(0);
     for (int tap = 0; tap < 4; tap++) {
         vec2 corner = floor(at) + vec2(tap & 1, tap >> 1), near = 1.02 - abs(corner - at);
         vec4 there = texelFetch(shadows, clamp(ivec2(corner), ivec2(0), size - 1), 0);
-        float apart = (there.w - depth) / depth;
-        total += vec4(there.rgb, 1) * near.x * near.y / (1e-4 + apart * apart);
+        float apart = there.w * (closeness + dot(slope, corner - at)) - 1;
+        total += vec4(there.rgb, 1) * near.x * near.y / (1e-6 + apart * apart);
     }
     return total.rgb / total.a;
 }
@@ -31,8 +33,8 @@ void main() {
     vec3 view = normalize(eye - position), facet = cross(dFdx(position), dFdy(position));
     vec3 facing = normalize(normal + 1e-6) * (dot(normal, facet) < 0 ? -1 : 1);
     vec3 albedo = colour.rgb * mix(vec3(1), texture(image, uv, -0.5).rgb, surface.z);
-    albedo *= albedo;
-    vec3 reach = reaching(1 / gl_FragCoord.w), mirrored = reflect(-view, facing);
+    albedo = 0.012 + albedo * albedo * 0.97;  // nothing real is quite black
+    vec3 reach = reaching(gl_FragCoord.w), mirrored = reflect(-view, facing);
 
     float daylight = 0, glint = 0, nearness = 0;
     for (int i = 0; i < 2; i++) {

@@ -29,7 +29,7 @@ float openness(vec3 position, vec3 normal, float depth) {
         float rise = (dot(offset, normal) - 0.002) * inversesqrt(squared);
         hidden += max(rise - 0.08, 0) * max(1 - squared / (CORNER_REACH * CORNER_REACH), 0);
     }
-    return 1 / (1 + 3.2 * hidden / CORNER_TAPS);
+    return 1 / (1 + 4.2 * hidden / CORNER_TAPS);
 }
 
 // How far above `point` the map holds something at this offset; 0 for nothing, or for the point's own surface.
@@ -86,6 +86,6 @@ void main() {
     float in_room = 1 - smoothstep(0.1, 0.5, away);
     float above = mix(1, unshadowed(above_map, above_beam, position, normal, 0.55), in_room);
     float window = mix(1, unshadowed(window_map, window_beam, position, normal, 0.3), in_room);
-    float ambient = openness(ray, normal, here.w) * mix(0.5, 1, above);
+    float ambient = openness(ray, normal, here.w) * mix(0.42, 1, above);
     light = vec4(ambient, window, sunlit(position, normal) * step(away, 0.01), here.w);
 }
