@@ -81,6 +81,7 @@ class Skip(Action):
 
 class Undo(Action):
     kind: Literal["undo"] = "undo"
+    photo: PhotoId
     target: str
 
 
@@ -94,13 +95,14 @@ class Relevance(Action):
     note: str = ""
 
 
-AnyRecord = Photo | Prediction | SplitChoice | Judgement | Skip | Undo | Relevance
+PhotoRecord = Photo | Prediction | SplitChoice | Judgement | Skip | Undo
+AnyRecord = PhotoRecord | Relevance
 
 
 class Entry(BaseModel):
     """One file of the journal: records that were saved together or not at all."""
 
-    version: Literal[1] = 1
+    version: int
     time: AwareDatetime
     records: list[Annotated[AnyRecord, Field(discriminator="kind")]]
 
