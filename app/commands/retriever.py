@@ -38,9 +38,8 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a retriever, and print its validation and test metrics. Of several runs, the best on validation is kept."""
-    from engine.search.retriever_networks import NoLearning
     from train.retrieval import methods
-    from train.retrieval.evaluation import description_scores, phrase_precision, summarise
+    from train.retrieval.evaluation import description_scores, summarise, wish_metrics
     from train.retrieval.metrics import Ranks
     from train.retrieval.sources import open_data
 
@@ -54,17 +53,14 @@ def train(
         note(f"Run {run + 1} of {runs}: training {method} on {len(dataset.train):,} homes.")
         retriever = methods.train(method, dataset, seed + run, epochs, note)
         for split, pairs in splits.items():
-            results[split].append(Ranks.of(description_scores(retriever, dataset, pairs)).metrics())
+            ranks = Ranks.of(description_scores(retriever, dataset, pairs))
+            results[split].append(ranks.metrics() | wish_metrics(retriever, dataset, pairs))
         if results["val"][-1]["rsum"] == max(result["rsum"] for result in results["val"]):
-            best = retriever
-            best.save(out)
+            retriever.save(out)
     for split, pairs in splits.items():
         _print(
             {"method": method, "split": split, "homes": len(pairs), "runs": runs}, summarise(results[split]), as_json
         )
-    if dataset.joint and (precision := phrase_precision(best.encoder, dataset, dataset.val)) is not None:
-        plain = phrase_precision(NoLearning(), dataset, dataset.val)
-        note(f"Short wishes on validation homes: precision at 10 is {precision:.1f}%, and {plain:.1f}% zero-shot.")
     note(f"Saved in {out}.")
 
 
@@ -79,7 +75,7 @@ def evaluate(
     import numpy as np
 
     from engine.search.retriever import Retriever
-    from train.retrieval.evaluation import description_scores, summarise
+    from train.retrieval.evaluation import description_scores, summarise, wish_metrics
     from train.retrieval.metrics import Ranks
     from train.retrieval.sources import open_data_for
 
@@ -92,7 +88,7 @@ def evaluate(
         np.save(content, matrix)
         write_atomically(scores, content.getvalue())
     about = {"method": retriever.method, "split": split, "homes": len(pairs)}
-    _print(about, summarise([Ranks.of(matrix).metrics()]), as_json)
+    _print(about, summarise([Ranks.of(matrix).metrics() | wish_metrics(retriever, dataset, pairs)]), as_json)
 
 
 def _print(about: Mapping[str, object], summary: Mapping[str, float], as_json: bool) -> None:
@@ -106,3 +102,6 @@ def _print(about: Mapping[str, object], summary: Mapping[str, float], as_json: b
     for key, title in DIRECTIONS.items():
         recalls = "  ".join(f"R@{cutoff} {cell(summary, f'{key}_r{cutoff}')}" for cutoff in CUTOFFS)
         typer.echo(f"  {title}: {recalls}  median rank {cell(summary, f'{key}_median_rank')}")
+    if "wishes_p10" in summary:
+        ours, plain = cell(summary, "wishes_p10"), cell(summary, "wishes_p10_zero_shot")
+        typer.echo(f"  short wishes about looks: precision at 10 {ours}, against {plain} zero-shot")

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from engine.search.retriever import Encoder, Retriever, score_matrix
+from engine.search.retriever_networks import NoLearning
 from train.retrieval.data import Dataset, Pairs
 
 TOP = 10
@@ -18,19 +19,24 @@ def description_scores(retriever: Retriever, data: Dataset, pairs: Pairs) -> np.
     return score_matrix(retriever.encoder, pairs.texts, data.encode(pairs.texts), pairs.views)
 
 
-def phrase_precision(encoder: Encoder, data: Dataset, pairs: Pairs) -> float | None:
-    """Mean precision at 10, in percent, of phrases like "green sofa"; a home is right if a view shows such a piece.
+def wish_metrics(retriever: Retriever, data: Dataset, pairs: Pairs) -> dict[str, float]:
+    """Precision at 10, in percent, of phrases like "green sofa", beside that of zero-shot mean pooling.
 
-    Only phrases that fit between ten homes and half of all are asked. None if there is no such phrase.
+    A home is right if a view shows such a piece. Only phrases that fit between ten homes and half of all are asked,
+    so the result is empty for few homes, and for data without boxes.
     """
     shown = [set().union(*home) for home in pairs.captions]
     counts = Counter(phrase for home in shown for phrase in home)
     phrases = sorted(phrase for phrase, count in counts.items() if TOP <= count <= len(pairs) / 2)
-    if not phrases:
-        return None
-    scores = torch.from_numpy(score_matrix(encoder, phrases, data.encode(phrases), pairs.views))
-    best = zip(phrases, scores.topk(TOP).indices.tolist(), strict=True)
-    return 100 * statistics.fmean(phrase in shown[home] for phrase, homes in best for home in homes)
+    if not (phrases and data.joint):
+        return {}
+
+    def precision(encoder: Encoder) -> float:
+        scores = torch.from_numpy(score_matrix(encoder, phrases, data.encode(phrases), pairs.views))
+        best = zip(phrases, scores.topk(TOP).indices.tolist(), strict=True)
+        return 100 * statistics.fmean(phrase in shown[home] for phrase, homes in best for home in homes)
+
+    return {"wishes_p10": precision(retriever.encoder), "wishes_p10_zero_shot": precision(NoLearning())}
 
 
 def summarise(runs: Sequence[Mapping[str, float]]) -> dict[str, float]:
