@@ -67,8 +67,9 @@ def write_homes(root: Path, seeds: Iterable[int]) -> None:
     for seed in seeds:
         design = design_home(seed)
         for piece in (piece for room in design.rooms for piece in room.pieces):
-            if piece.spec.jid not in info:
-                _write_model(root / MODELS / piece.spec.jid, piece.spec)
+            folder = root / MODELS / piece.spec.jid
+            if piece.spec.jid not in info or not folder.exists():
+                _write_model(folder, piece.spec)
                 info[piece.spec.jid] = kit.labels(piece.spec)
         scenes[home_id(seed)] = json.dumps(_scene(home_id(seed), design, root / TEXTURES), separators=(",", ":"))
         if len(scenes) == BATCH:

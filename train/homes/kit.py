@@ -9,7 +9,7 @@ from train.homes.model import Model, Spec
 from train.homes.shapes import Vector
 from train.homes.styles import STYLES, Look
 
-CEILING = 2.7
+CEILING = 2.6
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ KIT = {
     "garden chair": Kind(_CHAIR, seating.garden_chair, (0.64, 0.82, 0.62), "rattan"),
     "dressing chair": Kind("Dressing Chair", seating.stool, (0.4, 0.46, 0.4), "accent"),
     "barstool": Kind("Barstool", seating.stool, (0.36, 0.68, 0.36), "accent"),
-    "bench": Kind(_STOOL, seating.stool, (1.2, 0.45, 0.4), "accent"),
-    "double bed": Kind("King-size Bed", beds.bed, (1.8, 1.2, 2.15), "bed", 3, 0.5),
+    "bench": Kind(_STOOL, seating.stool, (1.2, 0.45, 0.4), "accent", 1, 0.55),
+    "double bed": Kind("King-size Bed", beds.bed, (1.8, 1.2, 2.15), "bed", 3),
     "single bed": Kind("Single bed", beds.bed, (1.15, 1.1, 2.05), "bed", 2, 0.4),
     "kids bed": Kind("Kids Bed", beds.bed, (1.1, 1.05, 2.0), "bed", 1, 0.4),
     "bunk bed": Kind("Bunk Bed", beds.bunk_bed, (1.05, 1.8, 2.0), "bed", 1, 0.5),
@@ -77,13 +77,14 @@ KIT = {
     "mirror": Kind("Mirror", fittings.mirror, (0.75, 0.75, 0.03), "fitting", 2, 0.5, 1.15),
     "tall mirror": Kind("Mirror", fittings.mirror, (0.6, 1.6, 0.03), "fitting", 1, 0.7, 0.3),
     "towel rail": Kind("Towel Rail", fittings.towel_rail, (0.5, 0.9, 0.08), "decor", 1, 0.4, 0.7),
-    "pendant": Kind("Pendant Lamp", decor.pendant, (0.72, 0.72, 0.72), "fitting", lift=CEILING - 0.72),
+    "pendant": Kind("Pendant Lamp", decor.pendant, (0.72, 0.62, 0.72), "fitting", lift=CEILING - 0.62),
     "ceiling lamp": Kind("Ceiling Lamp", decor.ceiling_lamp, (0.44, 0.11, 0.44), "fitting", lift=CEILING - 0.11),
     "floor lamp": Kind("Floor Lamp", decor.standing_lamp, (0.42, 1.6, 0.42), "fitting"),
     "table lamp": Kind("Table Lamp", decor.standing_lamp, (0.28, 0.46, 0.28), "lamp", lift=0.52),
     "rug": Kind("Rug", decor.rug, (2.4, 0.012, 1.7), "rug", 2),
+    "dining rug": Kind("Rug", decor.rug, (2.5, 0.012, 2.3), "rug"),
     "mat": Kind("Rug", decor.rug, (0.8, 0.012, 0.5), "rug"),
-    "curtain": Kind("Curtain", decor.curtain, (2.4, 2.55, 0.12), "drapes", 2),
+    "curtain": Kind("Curtain", decor.curtain, (2.4, 2.48, 0.12), "drapes", 2),
     "picture": Kind("Picture", decor.picture, (1.3, 0.75, 0.03), "art", 3, 0.6, 1.3),
     "print": Kind("Picture", decor.picture, (0.6, 0.75, 0.03), "art", 3, 0.6, 1.3),
     "plant": Kind("Plant", decor.plant, (0.56, 1.5, 0.56), "none", 3),
@@ -126,7 +127,7 @@ def _finish(finish: str, variant: int, look: Look) -> tuple[str | None, ...]:
         "bed": (name, beds.HEADBOARD_MATERIALS.get(style.headboard, look.cover), look.main, look.accent),
         "case": (name, *look.case),
         "top": (name, look.top[0], look.top[1] or None),
-        "kitchen": (name, "Composite Board", look.kitchen),
+        "kitchen": (name, "Wood" if look.kitchen == style.timber_colour else "Composite Board", look.kitchen),
         "appliance": (None, "Metal", "Grey" if style.handles == "bar" else "White"),
         "white": (None, None, "White"),
         "piano": (None, None, "Black"),
@@ -166,7 +167,7 @@ def _theme(spec: Spec) -> str | None:
     if kind.finish == "bed":
         printed = _PATTERN_THEMES.get(style.textile) if beds.has_printed_duvet(spec) else None
         return printed or _HEADBOARD_THEMES.get(style.headboard)
-    return _PATTERN_THEMES.get(style.rug) if (spec.kind, spec.variant) == ("rug", 0) else None
+    return _PATTERN_THEMES.get(style.rug) if spec.kind.endswith("rug") and spec.variant == 0 else None
 
 
 def build(spec: Spec) -> Model:

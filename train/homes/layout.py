@@ -99,6 +99,9 @@ class Layout:
     ) -> Piece:
         """A piece of a group. Without `z`, its back is against the wall."""
         spec = specify(name, self.look, width)
+        if name in ("print", "plant"):  # nightstands and chairs match, but nobody hangs one print twice
+            earlier = sum(piece.spec.kind == name for piece in self.pieces)
+            spec = replace(spec, variant=(spec.variant + earlier) % KIT[name].variants)
         return Piece(spec, Frame(x, spec.size[2] / 2 if z is None else z, yaw))
 
     def chance(self, probability: float) -> bool:
@@ -106,7 +109,8 @@ class Layout:
 
     def put(self, frame: Frame, *group: Piece) -> bool:
         """Add the whole group, or none of it. Its own pieces may stand in each other's access."""
-        pieces, bodies, spaces = [], [], []
+        pieces, spaces = [], []
+        bodies: list[Volume] = []
         for part in group:
             piece = part.within(frame)
             body, access = piece.body, piece.access

@@ -18,7 +18,7 @@ BLACK = Paint("#1d1d1f")
 STEEL = Paint("#a9adb1")
 LINEN = Paint("#f4f1ea", "cloth")
 GLASS = Paint("#cfe3e6", group="glass")
-GLOW = Paint("#fff3da", group="glow")
+GLOW = Paint("#fff6e6", group="glow")
 MIRROR = Paint("#a9bcc4", "sheen", "#eef4f5")
 
 MATERIAL_PATTERNS = {"Cloth": "cloth", "Leather": "leather", "Suede": "suede", "Bamboo Rattan": "cane"}
@@ -78,7 +78,8 @@ class Model:
         tiles = {paint: tile(paint) for paint in self.parts if paint.pattern != "plain"}
         height = max([4 * len(plain), *(len(pixels) for pixels in tiles.values())]) + 2 * MARGIN
         swatches = np.zeros((height, MARGIN, 3), np.uint8) + np.uint8(128)
-        columns, groups = [swatches], {}
+        columns = [swatches]
+        groups: dict[str, Shape] = {}
         for paint, parts in self.parts.items():
             shape = shapes.join(parts)
             if paint in tiles:

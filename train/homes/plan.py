@@ -1,6 +1,6 @@
 """Floor plans: a living room with its kitchen and balcony, and a hallway with a row of rooms on either side.
 
-Rectangles follow the centre lines of the walls. While a plan is drawn, north is -Z and the hallway runs east from x = 0.
+Rectangles follow the walls' centre lines. While a plan is drawn, north is -Z and the hallway runs east from x = 0.
 """
 
 import random
@@ -11,6 +11,7 @@ import shapely
 
 WALL = 0.16
 HALL = 1.4
+NORTH = -3.7  # the far wall of the northern row
 DOOR_WIDTH, DOOR_HEIGHT, WINDOW_HEAD = 0.85, 2.1, 2.3
 BEDROOM_COUNTS = (0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4)
 WINDOWS = {  # width and sill, by the end of the room's type
@@ -100,7 +101,7 @@ class Plan:
 
 def draw_plan(rng: random.Random) -> Plan:
     plan, bedrooms = Plan(), rng.choice(BEDROOM_COUNTS)
-    south = HALL + _between(rng, 4.2, 4.7)
+    south = HALL + _between(rng, 4.0, 4.5)
     living = _living_wing(plan, rng, bedrooms, south)
     if bedrooms:
         _private_wing(plan, rng, bedrooms, south)
@@ -112,24 +113,27 @@ def draw_plan(rng: random.Random) -> Plan:
 
 
 def _living_wing(plan: Plan, rng: random.Random, bedrooms: int, south: float) -> Room:
-    width = _between(rng, 4.0, 4.5 if bedrooms > 1 else 4.1)
+    has_island = bedrooms >= 2 and rng.random() < 0.35
+    width = _between(rng, 4.4, 4.6) if has_island else _between(rng, 4.0, 4.5 if bedrooms > 1 else 4.1)
     lounge = Rect(-width, HALL, 0, south + rng.choice((0, 0, 0.6)) if bedrooms else HALL + 3.9)
-    spread = width + rng.choice((0, 0, 0.9, 1.5)) if bedrooms > 1 else width
+    spread = width + rng.choice((0, 0, 0.7, 1.1)) if bedrooms > 1 else width
     if bedrooms >= 2 and rng.random() < 0.25:
         living = plan.add("LivingRoom", lounge=lounge, entry=Rect(-spread, 0, 0, HALL))
-        dining = plan.add("DiningRoom", dining=Rect(-spread, -3.8, 0, 0)).zones["dining"]
+        dining = plan.add("DiningRoom", dining=Rect(-spread, NORTH, 0, 0)).zones["dining"]
         plan.arch(dining.side("S"), 2.2)
     else:
-        dining = Rect(-spread, -_between(rng, 2.3, 2.8) if bedrooms else -0.9, 0, HALL)
+        dining = Rect(-spread, -_between(rng, 1.9, 2.4) if bedrooms else -0.7, 0, HALL)
         living = plan.add("LivingDiningRoom", lounge=lounge, dining=dining)
 
-    has_island = bedrooms >= 2 and rng.random() < 0.4
-    across, deep = (4.4, 4.1) if has_island else (_between(rng, 3.1, 3.5), _between(rng, 2.8, 3.2) if bedrooms else 2.6)
-    outlook = rng.choice("NW") if bedrooms else "N"
-    if outlook == "N":
-        kitchen = Rect(-max(spread, across), dining.z0 - deep, across - max(spread, across), dining.z0)
+    outlook = rng.choice("NW") if bedrooms and not has_island else "N"
+    if has_island:
+        kitchen = Rect(-spread, dining.z0 - 4.1, 0, dining.z0)
+    elif outlook == "N":
+        kitchen = Rect(
+            -_between(rng, 3.1, 3.5), dining.z0 - (_between(rng, 2.8, 3.2) if bedrooms else 2.7), 0, dining.z0
+        )
     else:
-        kitchen = Rect(dining.x0 - deep, dining.z1 - across, dining.x0, dining.z1)
+        kitchen = dining._replace(x0=dining.x0 - _between(rng, 2.8, 3.2), x1=dining.x0)
     plan.add("Kitchen", kitchen=kitchen)
     plan.arch(kitchen.side("S" if outlook == "N" else "E"), 2.2 if has_island else rng.choice((1.0, 1.4)))
     plan.window(kitchen.side(outlook), *WINDOWS["Kitchen"])
@@ -147,21 +151,20 @@ def _studio_wing(plan: Plan, rng: random.Random, living: Room) -> None:
     """The bed stands in an alcove of the one room."""
     alcove = living.zones["sleep"] = Rect(0, HALL, _between(rng, 3.1, 3.4), living.zones["lounge"].z1)
     plan.window(alcove.side("S"), 1.4, 0.8)
-    hall = Rect(0, 0, _between(rng, 2.1, 2.4), HALL)
-    _row_room(plan, rng, "Bathroom", Rect(0, -3.1, hall.x1, 0))
+    hall = Rect(0, 0, _between(rng, 2.1, 2.2), HALL)
+    _row_room(plan, rng, "Bathroom", Rect(0, -3.4, hall.x1, 0))
     plan.add("Hallway", hall=hall)
     plan.arch(hall.side("W"), 0.95)
     plan.door(hall.side("E"), 0.5)
 
 
 def _private_wing(plan: Plan, rng: random.Random, bedrooms: int, south: float) -> None:
-    north = -_between(rng, 3.3, 3.7)
     others = ["SecondBedroom", "KidsRoom" if rng.random() < 0.6 else "Bedroom", "Bedroom"][: bedrooms - 1]
     if bedrooms == 2 and rng.random() < 0.3:
         others = ["KidsRoom"]
-    extras = [("Library", 0.35), ("LaundryRoom", 0.25 if bedrooms < 4 else 0)]
+    extras = [("Library", 0.3), ("LaundryRoom", 0.25 if bedrooms < 4 else 0)]
     others += [room_type for room_type, chance in extras if rng.random() < chance]
-    annexes = [("MasterBathroom", (0, 0.1, 0.45, 0.8, 1)[bedrooms]), ("CloakRoom", 0.3)]
+    annexes = [("MasterBathroom", (0, 0.1, 0.45, 0.8, 1)[bedrooms]), ("CloakRoom", 0.22)]
     suite = [room_type for room_type, chance in annexes if rng.random() < chance]
     has_foyer = rng.random() < 0.4
 
@@ -169,13 +172,14 @@ def _private_wing(plan: Plan, rng: random.Random, bedrooms: int, south: float) -
     ends, last_door = {"N": 0.0, "S": 0.0}, 0.0
     hall_zones = {}
     main = "MasterBedroom" if bedrooms > 1 else "Bedroom"
-    for room_type in [*["Hallway"] * has_foyer, "Bathroom", *others, main + "!"]:
-        is_main, room_type = room_type.endswith("!"), room_type.rstrip("!")
+    queue = [*["Hallway"] * has_foyer, "Bathroom", *others, main]
+    for number, room_type in enumerate(queue, 1):
+        is_main = number == len(queue)
         is_service = room_type in ("Hallway", "Bathroom", "LaundryRoom")
-        row = "S" if is_main or (not is_service and ends["S"] + 2 < ends["N"] + 2 * ("Bedroom" in room_type)) else "N"
+        row = "S" if is_main or (not is_service and ends["S"] + 2.5 < ends["N"]) else "N"
         start = ends[row]
         ends[row] = round(start + _between(rng, *_lookup(WIDTHS, "MasterBedroom" if is_main else room_type)), 1)
-        rect = Rect(start, north, ends[row], 0) if row == "N" else Rect(start, HALL, ends[row], south)
+        rect = Rect(start, NORTH, ends[row], 0) if row == "N" else Rect(start, HALL, ends[row], south)
         last_door = max(last_door, start + 1.3)
         if room_type == "Hallway":
             hall_zones["foyer"] = rect

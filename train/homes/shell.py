@@ -48,7 +48,10 @@ def room_shell(room: Layout, home: Finishes, rng: random.Random) -> list[Mesh]:
     floor, dado, dado_height = home.floor, SURFACES.get(home.style.wainscot or "", home.wall), 0.95
     if is_wet := room.room.type in WET_ROOMS:
         floor, dado = (SURFACES[name] for name in rng.choice(home.style.tiles))
-        dado_height = rng.choice((1.25, CEILING)) if "Bathroom" in room.room.type else 1.55
+        dado_height = 1.25 if dado.pattern == "tiles" else rng.choice((1.25, CEILING))
+        if "Bathroom" not in room.room.type:
+            would_clash = room.look.kitchen in ("Blue", "Green", "Teal")
+            dado, dado_height = SURFACES["subway"] if would_clash else dado, 1.55
     meshes = [
         Mesh("Floor", floor, _level(room.floor, 0)),
         Mesh("Ceiling", TRIM, _level(room.floor, CEILING, up=False)),
@@ -63,7 +66,9 @@ def room_shell(room: Layout, home: Finishes, rng: random.Random) -> list[Mesh]:
             bands = [(home.wall, 0, CEILING)]
         local = [Mesh("WallInner", paint, _face(wall, low, high)) for paint, low, high in bands if low < high]
         if not is_wet:
-            local += _skirting(wall)
+            local.append(_moulding(wall, 0, 0.09))
+            if len(bands) > 1:
+                local.append(_moulding(wall, dado_height, 0.04))
         for gap in wall.gaps:
             local += _opening(gap, home.style)
         meshes += _placed(local, wall)
@@ -131,13 +136,12 @@ def _face(wall: Wall, low: float, high: float) -> Shape:
     return replace(face, uv=face.points[:, :2])
 
 
-def _skirting(wall: Wall) -> list[Mesh]:
-    ends = [0, *(x for gap in wall.gaps if not gap.opening.sill for x in (gap.start, gap.end)), wall.length]
-    boards = [
-        box(x1 - x0, 0.09, 0.012).at((x0 + x1) / 2, 0, 0.006) for x0, x1 in zip(ends[::2], ends[1::2], strict=True)
-    ]
-    cornice = box(wall.length, 0.06, 0.035).at(wall.length / 2, CEILING - 0.062, 0.0175)
-    return [Mesh("Baseboard", TRIM, join(boards)), Mesh("Cornice", TRIM, cornice)]
+def _moulding(wall: Wall, y: float, height: float) -> Mesh:
+    ends = [0, *(x for gap in wall.gaps if gap.opening.sill <= y for x in (gap.start, gap.end)), wall.length]
+    stretches = zip(ends[::2], ends[1::2], strict=True)
+    return Mesh(
+        "Baseboard", TRIM, join([box(x1 - x0, height, 0.012).at((x0 + x1) / 2, y, 0.006) for x0, x1 in stretches])
+    )
 
 
 def _opening(gap: Gap, style: Style) -> list[Mesh]:
@@ -171,8 +175,10 @@ def _placed(meshes: list[Mesh], wall: Wall) -> list[Mesh]:
 
 
 def _merged(meshes: list[Mesh]) -> list[Mesh]:
-    """Fewer meshes draw faster. Openings stay apart, as in the real data."""
+    """Fewer meshes draw faster. Doors and windows stay apart, as in the real data."""
     groups = defaultdict(list)
     for index, mesh in enumerate(meshes):
-        groups[mesh.type, mesh.paint, index if mesh.type in ("Door", "Hole", "Window") else 0].append(mesh.shape)
+        groups[mesh.type, mesh.paint, index if mesh.type in ("Door", "DoorLeaf", "Hole", "Window") else 0].append(
+            mesh.shape
+        )
     return [Mesh(kind, paint, join(shapes)) for (kind, paint, _), shapes in groups.items()]

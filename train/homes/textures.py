@@ -83,7 +83,7 @@ def _wood(u: np.ndarray, v: np.ndarray) -> Layers:
 
 
 def _cloth(u: np.ndarray, v: np.ndarray) -> Layers:
-    return 1 + 0.018 * (_noise(u, 2, 0.3) + _noise(u, 0.3, 2)), 0
+    return 1 + 0.009 * (_noise(u, 2, 0.3) + _noise(u, 0.3, 2)), 0
 
 
 def _marble(u: np.ndarray, v: np.ndarray) -> Layers:
@@ -152,14 +152,14 @@ PATTERNS = {
     "wood": Pattern(_wood, 0.8),
     "cloth": Pattern(_cloth, 0.6),
     "leather": Pattern(lambda u, v: (1 + 0.045 * _noise(u, 9, 9) + 0.015 * _noise(u, 0.7, 0.7), 0), 0.7),
-    "suede": Pattern(lambda u, v: (1 + 0.05 * _noise(u, 3, 7), 0), 0.8),
+    "suede": Pattern(lambda u, v: (1 + 0.03 * _noise(u, 4, 8), 0), 0.8),
     "marble": Pattern(_marble, 1.2, 256),
     "concrete": Pattern(lambda u, v: (1 + 0.018 * _noise(u, 12, 12) + 0.012 * _noise(u, 1, 1), 0), 2, 256),
     "cane": Pattern(lambda u, v: (1 - 0.4 * _inside(np.hypot(_wave(u * 20), _wave(v * 20)) - 0.27, 0.2), 0), 0.55),
-    "slats": Pattern(lambda u, v: (_wood(v, u)[0] ** 0.4 - 0.42 * _inside(_wave(u * 12) - 0.14, 0.1), 0), 0.6),
+    "slats": Pattern(lambda u, v: (_wood(v, u)[0] ** 0.4 - 0.33 * _inside(_wave(u * 12) - 0.14, 0.1), 0), 0.6),
     "louvre": Pattern(lambda u, v: (0.78 + 0.27 * (v * 16 % 1), 0), 0.6),
     "boards": Pattern(lambda u, v: (1 - 0.16 * _inside(_wave(u * 6) - 0.04, 0.05), 0), 0.8),
-    "stripes": Pattern(lambda u, v: (_cloth(u, v)[0], -_inside(_wave(u * 10) - 0.19, 0.08)), 0.8),
+    "stripes": Pattern(lambda u, v: (_cloth(u, v)[0], -_inside(_wave(u * 16) - 0.17, 0.08)), 1.0, 256),
     "plaid": Pattern(lambda u, v: (1, -0.4 * (_wave(u * 8) < 0.22) - 0.4 * (_wave(v * 8) < 0.22)), 0.8),
     "diamonds": Pattern(lambda u, v: (1, -_inside(abs(_wave(u * 6) + _wave(v * 5) - 0.5) - 0.04, 0.04)), 0.7, 256),
     "floral": Pattern(partial(_motif, 6, 0.3), 0.7, 256),
@@ -175,7 +175,7 @@ PATTERNS = {
     "slabs": Pattern(partial(_courses, 2, 2, 0, 0.025), 1.2, 256),
     "tiles": Pattern(partial(_courses, 6, 6, 0, 0.06), 0.9, 256),
     "subway": Pattern(partial(_courses, 4, 10, 0.5, 0.03), 0.9, 256),
-    "brick": Pattern(partial(_courses, 6, 18, 0.5, 0.16), 1.35, 256),
+    "brick": Pattern(partial(_courses, 6, 18, 0.5, 0.11), 1.35, 256),
     "checker": Pattern(lambda u, v: (1, (_wave(u + v) < 0.25) ^ (_wave(u - v) < 0.25)), 0.7),
     "hills": Pattern(_hills, 0, 192),
     "arches": Pattern(_arches, 0, 192),

@@ -5,10 +5,10 @@ import numpy as np
 from train.homes.furniture.fittings import DARK_GLASS, STONE
 from train.homes.furniture.parts import BRIGHT, LEAVES, MUTED, SIDES, frame, pile, spread, vase
 from train.homes.model import BLACK, GLOW, WHITE, Model
-from train.homes.shapes import Shape, ball, box, cylinder, lathe, panel, rod, sheet, tube
+from train.homes.shapes import Profile, Shape, ball, box, cylinder, lathe, panel, rod, sheet, tube
 from train.homes.textures import PAPER, Paint
 
-SHADES = {  # outlines, in radii
+SHADES: dict[str, Profile] = {  # outlines, in radii
     "drum": [(1, 0), (1, 1.1)],
     "candles": [(1, 0), (0.6, 1.25)],
     "cluster": [(1, 0), (0.85, 1.1)],
@@ -26,7 +26,9 @@ def _shade(m: Model, radius: float, top: float) -> float:
     m.add(m.metal if kind == "dome" else GLOW, lathe(outline).two_sided().at(y=bottom))
     if kind == "dome":
         m.add(GLOW, ball(0.35 * radius, 8).at(y=bottom + 0.15 * radius))
-    elif kind != "globe":
+    elif kind == "globe":
+        m.add(m.wood, cylinder(0.3 * radius, 0.16 * radius, 10).at(y=top - 0.16 * radius))
+    else:
         for r, y in outline[1:-1] if kind == "lantern" else outline:
             m.add(
                 m.wood if kind == "lantern" else m.metal,
@@ -39,7 +41,7 @@ def pendant(m: Model) -> None:
     kind, r = m.style.lamp, m.w / 2
     m.add(m.metal, cylinder(0.06, 0.025, 12).at(y=m.h - 0.025), rod((0, 0.14, 0), (0, m.h, 0), 0.007))
     if kind not in ("cluster", "candles"):
-        radius = 0.26 if kind in ("drum", "dome") else 0.22
+        radius = {"globe": 0.17, "lantern": 0.2}.get(kind, 0.24)
         _shade(m, radius, radius * SHADES[kind][-1][1] + 0.05)
         return
     m.add(m.metal, ball(0.035, 8).at(y=0.14))
@@ -101,7 +103,7 @@ def picture(m: Model) -> None:
 
 def _leaf(length: float, width: float, droop: float) -> Shape:
     """It starts upwards and curls towards +Z."""
-    s, t = np.meshgrid((-1, 0, 1), np.linspace(0, 1, 5))
+    s, t = np.meshgrid((-1, 0, 1), (0, 0.3, 0.7, 1))
     x = s * width / 2 * np.sin(np.pi * (0.04 + 0.94 * t) ** 0.85)
     points = np.dstack([x, length * t * (1 - droop * t / 2), length * droop * t**2 - 0.35 * abs(x)])
     return sheet(points, points[..., :2]).two_sided()
@@ -118,7 +120,7 @@ def plant(m: Model) -> None:
             blade = _leaf(rng.uniform(0.5, 0.95), 0.085, 0.06).turned(rng.uniform(-40, 40)).at(z=0.005 * index)
             m.add(LEAVES[index % 3], blade.turned(137 * index, 0.4 * index).at(y=rim - 0.04))
         return
-    count, length, start = (30, 0.26, 0.55) if m.variant == 0 else (75, 0.13, 0.8)
+    count, length, start = (30, 0.26, 0.55) if m.variant == 0 else (56, 0.15, 0.8)
     m.add(Paint("#6b543c"), rod((0, rim - 0.04, 0), (0, m.h - 0.24, 0), 0.016, 0.006))
     for index in range(count):
         share = index / count

@@ -55,7 +55,10 @@ def kitchen_cabinet(m: Model) -> None:
     else:
         for index, height in enumerate((0.19, 0.15, 0.11)):
             m.add(MUTED[0], cylinder(0.048, height, 10).at(0.11 * index - 0.11, WORKTOP, -0.18))
-            m.add(MUTED[3], cylinder(0.05, 0.015, 10).at(0.11 * index - 0.11, WORKTOP + height, -0.18))
+            m.add(
+                MUTED[3],
+                lathe([(0.05, 0), (0.05, 0.015), (0, 0.018)], 10).at(0.11 * index - 0.11, WORKTOP + height, -0.18),
+            )
 
 
 def kitchen_sink(m: Model) -> None:
@@ -104,10 +107,9 @@ def bathtub(m: Model) -> None:
         m.add(PORCELAIN, _bowl(m.w, top, m.d - 0.06).at(z=0.03))
         _tap(m, 0.8, (0, 0, 0.03 - m.d / 2))
     else:
-        rim = [(0, 0, side * (m.d / 2 - 0.045), m.w, 0.09) for side in SIDES]
-        rim += [(side * (m.w / 2 - 0.06), 0, 0, 0.12, m.d - 0.01) for side in SIDES]
-        for x, y, z, width, depth in rim:
-            m.box(PORCELAIN, (width, top, depth), x, y, z, 0.03)
+        for side in SIDES:
+            m.box(PORCELAIN, (m.w, top, 0.09), z=side * (m.d / 2 - 0.045), radius=0.03)
+            m.box(PORCELAIN, (0.12, top, m.d - 0.01), side * (m.w / 2 - 0.06), radius=0.03)
         m.box(Paint("#cfe4e8"), (m.w - 0.1, 0.36, m.d - 0.1))
         _tap(m, 0.2, (0, top, 0.045 - m.d / 2))
     m.box(m.accent, (0.3, 0.3, 0.11), 0.22, top - 0.285, m.d / 2 - 0.045, 0.015)

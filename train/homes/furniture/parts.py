@@ -1,5 +1,6 @@
 """What many pieces share: legs, door and drawer fronts, and the things that people leave on top."""
 
+from dataclasses import replace
 from itertools import product
 
 from train.homes.model import WHITE, Model
@@ -61,6 +62,8 @@ def front(m: Model, width: float, height: float, at: Vector, grip: tuple[float, 
         recess = Paint(blend(m.main.colour, "#000000", 0.09), m.main.pattern)
         insets = {"shaker": recess, "cane": CANE if m.main == m.wood else recess}
         inset = panel(width - 2 * border, height - 2 * border).at(x, y + border, z + 0.018)
+        if kind == "shaker" and height > width:  # the grain follows the longer side
+            inset = replace(inset, uv=inset.uv[:, ::-1])
         m.add(insets.get(kind, Paint(m.main.colour, kind)), inset)
     elif kind == "steel":
         frame(m, m.metal, width, height, 0.018, (x, y, z + 0.018), 0.006)
