@@ -10,11 +10,13 @@ import numpy as np
 import shapely
 
 from engine.scenes import sight as seen
-from engine.scenes.cameras import EYE_HEIGHT, Shot, choose_shots, level_camera
+from engine.scenes.cameras import EYE_HEIGHT, Shot, level_camera
 from engine.scenes.front import load_front
+from engine.scenes.front_files import folders_beside
 from engine.scenes.geometry import unit
 from engine.scenes.renderer import MAX_VIEWS, SIZE, Renderer, plane_shares
 from engine.scenes.scene import Scene
+from engine.scenes.selection import choose_shots
 from engine.scenes.sight import Sight
 
 ASPECT = SIZE[0] / SIZE[1]
@@ -33,7 +35,7 @@ def main() -> None:
     with Renderer() as renderer:
         for number, path in enumerate(sorted(root.glob("3D-FRONT/*.json"))[: options.homes]):
             start = time.process_time()
-            scene = load_front(path, root / "3D-FUTURE-model", root / "3D-FRONT-texture")
+            scene = load_front(path, *folders_beside(path))
             sight = Sight(scene)
             shots = choose_shots(sight, ASPECT, MAX_VIEWS)
             chosen.append(_judge(renderer, sight, shots))
@@ -60,7 +62,7 @@ def _random_shot(like: Shot, random: np.random.Generator) -> Shot:
     """Anywhere in the same room, facing any way, with the same height and lens."""
     corners = np.reshape(like.room.outline.bounds, (2, 2))
     while True:
-        x, z = random.uniform(*corners)
+        x, z = corners[0] + random.random(2) * (corners[1] - corners[0])
         if shapely.contains_xy(like.room.outline, x, z):
             position = np.array([x, like.room.floor + EYE_HEIGHT, z])
             return Shot(like.room, level_camera(position, random.uniform(0, 2 * np.pi), like.camera.fov))
@@ -72,7 +74,9 @@ def _judge(renderer: Renderer, sight: Sight, shots: list[Shot]) -> tuple[int, in
     for shot, (view, picture) in zip(shots, renderer.photograph(sight, shots, SIZE), strict=True):
         shown |= {box.instance_id for box in view.boxes}
         hits = sight.cast(np.array(shot.camera.position), seen.frame_points(64, 48) @ seen.lens(shot.camera, ASPECT))
-        poor += plane_shares(sight, shot, hits)[seen.LEFT :].max() > MOSTLY or np.std(picture.convert("L")) < BLANK
+        poor += (
+            plane_shares(sight, shot, hits)[seen.LEFT :].max() > MOSTLY or np.array(picture.convert("L")).std() < BLANK
+        )
     return len(shots), len(shown), len(sight.scene.pieces), int(poor)
 
 

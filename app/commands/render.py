@@ -9,9 +9,8 @@ import typer
 
 from engine.errors import RoomlensError
 from engine.files import write_atomically
-from engine.scenes.views import View
+from engine.scenes.views import GLB_FILE, View
 
-GLB_FILE = "home.glb"
 VIEWS_FILE = "views.json"
 
 
@@ -24,11 +23,12 @@ def render(
     ] = None,
     textures: Annotated[
         Path | None,
-        typer.Option(help="3D-FRONT-texture. Default: the one beside the models.", exists=True, file_okay=False),
+        typer.Option(help="3D-FRONT-texture. Default: the one beside 3D-FRONT.", exists=True, file_okay=False),
     ] = None,
 ) -> None:
     """Render a home's pictures, with views.json, a floor plan and a GLB."""
     from engine.scenes.front import load_front
+    from engine.scenes.front_files import folders_beside
     from engine.scenes.glb import export_glb, load_glb
     from engine.scenes.outputs import render_home
     from engine.scenes.renderer import Renderer
@@ -38,8 +38,8 @@ def render(
             raise RoomlensError(f"Rendering into {out} would overwrite {scene.name}. Choose another --out.")
         home = load_glb(scene)
     else:
-        models = models or scene.resolve().parent.parent / "3D-FUTURE-model"
-        home = load_front(scene, models, textures or models.resolve().parent / "3D-FRONT-texture")
+        usual_models, usual_textures = folders_beside(scene)
+        home = load_front(scene, models or usual_models, textures or usual_textures)
     for warning in home.warnings:
         typer.echo(f"{scene.name}: {warning}", err=True)
     with Renderer() as renderer:

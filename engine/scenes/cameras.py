@@ -1,4 +1,4 @@
-"""Cameras chosen by informativeness: the planes and the kinds of furniture that they show.
+"""Candidate cameras, scored by informativeness: the planes and the kinds of furniture that they show.
 
 Each spot in a room gets one panorama of rays. Every heading from that spot is then a look-up into it.
 """
@@ -10,21 +10,23 @@ import numpy as np
 import shapely
 
 from engine.scenes import sight as seen
+from engine.scenes.geometry import UP, unit
 from engine.scenes.scene import Role, Room
 from engine.scenes.sight import Sight
 from engine.scenes.views import Camera
-from engine.vocabulary.tables import LIVING_ROOMS, component
+from engine.vocabulary.tables import component
 
-EYE_HEIGHT = 1.3  # where listing photographers hold a level camera: more floor than ceiling
+EYE_HEIGHT = 1.25  # where listing photographers hold a level camera: more floor than ceiling
 WALL_GAP = 0.22
 SPOTS = 14
 HEADINGS = 24
 COLUMNS, ROWS = 120, 28  # of a panorama
-FRAME = (32, 24)  # samples of one candidate
+FRAME = (36, 28)  # samples of one candidate
 MAX_WALL_SHARE = 0.45
 SURE_SHARE = 0.0025  # of the samples, to be sure of a thousandth of the pixels
+MIN_OWN_SHARE = 0.6  # a picture that mostly looks through a door is not a picture of its room
+PASSAGES = ("Hallway", "Corridor", "Aisle")
 SMALL_ROOM = 9.0  # square metres; such a room needs the wider lens
-LARGE_ROOM = 11.0  # worth a second picture even if the first shows every piece
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,18 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class _Candidates:
-    """A room's (n,) candidates; `shows` is (n, parts)."""
+class Candidates:
+    """A room's (n,) candidates; `share` of the frame and `shows` are (n, parts)."""
 
     room: Room
     fov: float
     positions: np.ndarray
     yaws: np.ndarray
     quality: np.ndarray
+    share: np.ndarray
     shows: np.ndarray
     kinds: np.ndarray
+    minor: bool  # a passage with only decoration in it, which gets a picture only if coverage needs one
 
     def shot(self, index: int) -> Shot:
         return Shot(self.room, level_camera(self.positions[index], self.yaws[index], self.fov))
@@ -59,44 +63,7 @@ def field_of_view(room: Room) -> float:
     return 72.0 if room.outline.area < SMALL_ROOM else 62.0
 
 
-def choose_shots(sight: Sight, aspect: float, max_views: int) -> list[Shot]:
-    """The few views that together show the most: the cover first, then room by room."""
-    scene = sight.scene
-    # A room with nothing to draw has unknown contents, so a picture of it bare would mislead, unless all are bare.
-    furnished = {part.room_id for part in scene.parts if part.role in (Role.FURNITURE, Role.BUILT_IN)}
-    rooms = [room for room in scene.rooms if room.id in furnished] or list(scene.rooms)
-    pools = [pool for room in rooms if (pool := _candidates(sight, room, aspect))]
-    unseen = (sight.roles == Role.FURNITURE.value).astype(np.float32)
-    taken: list[list[int]] = [[] for _ in pools]
-    for _ in range(max_views if pools else 0):
-        gains = [_gains(pool, chosen, unseen) for pool, chosen in zip(pools, taken, strict=True)]
-        best = int(np.argmax([gain.max() for gain in gains]))
-        if gains[best].max() <= 0:
-            break
-        taken[best].append(int(gains[best].argmax()))
-        unseen *= ~pools[best].shows[taken[best][-1]]
-    ranked = [[(_appeal(pool, i), pool.shot(i)) for i in chosen] for pool, chosen in zip(pools, taken, strict=True)]
-    ranked = [sorted(shots, key=lambda pair: -pair[0]) for shots in ranked if shots]
-    return [shot for shots in sorted(ranked, key=lambda shots: -shots[0][0]) for _, shot in shots]
-
-
-def _appeal(pool: _Candidates, index: int) -> float:
-    """People expect a listing to open on its living room, and on a large room before a small one."""
-    return pool.quality[index] + 4 * (pool.room.type in LIVING_ROOMS) + 2 * np.log(pool.room.outline.area)
-
-
-def _gains(pool: _Candidates, chosen: list[int], unseen: np.ndarray) -> np.ndarray:
-    """What each candidate would add to the gallery; 0 for nothing."""
-    new = pool.shows @ unseen
-    if not chosen:  # every room's first picture comes before any room's second
-        return 1000 + pool.quality + 0.1 * new
-    turn = np.abs((pool.yaws[:, None] - pool.yaws[chosen] + np.pi) % (2 * np.pi) - np.pi).min(axis=1)
-    fresh = turn >= np.radians(50)
-    second_angle = fresh & (pool.kinds >= 2) & (len(chosen) == 1 and pool.room.outline.area > LARGE_ROOM)
-    return np.where((new > 0) | second_angle, np.maximum(100 + pool.quality + 1.2 * new + 2 * fresh, 0), 0)
-
-
-def _candidates(sight: Sight, room: Room, aspect: float) -> _Candidates | None:
+def candidates(sight: Sight, room: Room, aspect: float) -> Candidates | None:
     spots = _spots(sight, room)
     if not len(spots):
         return None
@@ -117,26 +84,39 @@ def _candidates(sight: Sight, room: Room, aspect: float) -> _Candidates | None:
     distance = framed(hits.distance.astype(np.float32))
 
     # How much of each piece lies inside the frame, of all that can be seen of it from the spot.
-    inside = np.zeros((HEADINGS, len(directions)), np.float32)
-    np.put_along_axis(inside, lookup, 1, axis=1)
-    around = np.stack([np.eye(parts, dtype=np.float32)[spot] for spot in part])
-    whole = ((inside @ around) / np.maximum(around.sum(axis=1, keepdims=True), 1)).reshape(count, parts)
+    once = 1 / np.bincount(lookup[0])[lookup[0]]  # several samples can look up one ray
+    around = np.repeat(_shares(part, parts) * len(directions), HEADINGS, axis=0)
+    whole = _shares(framed(part), parts, np.tile(once, count)) * lookup.shape[1] / np.maximum(around, 1)
 
-    quality, kinds = _quality(sight, room, share, whole, plane, distance)
+    quality, kinds = _quality(sight, room, np.repeat(spots, HEADINGS, axis=0), share, whole, plane, distance)
     wall = plane[:, seen.LEFT :].max(axis=1)
-    keep = np.flatnonzero(wall <= max(MAX_WALL_SHARE, wall.min()))
-    positions = np.repeat(spots, HEADINGS, axis=0)
-    return _Candidates(room, fov, positions[keep], yaws[keep], quality[keep], share[keep] >= SURE_SHARE, kinds[keep])
+    ends = spots[:, None, ::2] + directions[:, ::2] * hits.distance[..., None]
+    within = shapely.contains_xy(room.outline.buffer(0.1, join_style="mitre"), ends[..., 0], ends[..., 1])
+    own = framed(within | (hits.part == seen.SKY)).mean(axis=1)
+    quality -= 4 * (1 - own)
+    keep = np.flatnonzero((wall <= MAX_WALL_SHARE) & (own >= MIN_OWN_SHARE))
+    if not len(keep):
+        return None
+    share = (share * (sight.roles == Role.FURNITURE.value))[keep]
+    pieces = [piece for piece in sight.scene.pieces if piece.room_id == room.id]
+    minor = room.type in PASSAGES and bool(pieces) and not any(component(piece.category) for piece in pieces)
+    minor &= len(pieces) < len(sight.scene.pieces)
+    positions = spots[keep // HEADINGS]
+    return Candidates(room, fov, positions, yaws[keep], quality[keep], share, share >= SURE_SHARE, kinds[keep], minor)
 
 
 def _quality(
-    sight: Sight, room: Room, share: np.ndarray, whole: np.ndarray, plane: np.ndarray, distance: np.ndarray
+    sight: Sight,
+    room: Room,
+    eyes: np.ndarray,
+    share: np.ndarray,
+    whole: np.ndarray,
+    plane: np.ndarray,
+    distance: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The score of each candidate, and the number of kinds of component that it shows."""
     parts = sight.scene.parts
-    own = [
-        i for i, part in enumerate(parts) if part.room_id == room.id and part.role in (Role.FURNITURE, Role.BUILT_IN)
-    ]
+    own = contents(sight, room)
     of_kind = np.array([component(parts[i].category) or "" for i in own], dtype=str)
     kinds = np.zeros(len(share))
     for kind in sorted(set(of_kind) - {""}):
@@ -148,17 +128,32 @@ def _quality(
         sizes[:, 0] * sizes[:, 2] * np.minimum(sizes[:, 1], 0.7) * np.where(np.isin(of_kind, ("", "storage")), 0.3, 1)
     )
     weight /= max(weight.sum(), 1e-9)
-    framing = (whole[:, own] ** 2 * np.minimum(share[:, own] / (0.22 * weight + 1e-9), 1)) @ weight
+    centres = np.array([parts[i].bounds.mean(axis=0)[::2] for i in own]).reshape(-1, 2)
+    fronts = np.array([parts[i].front for i in own]).reshape(-1, 2)
+    facing = np.minimum((unit(eyes[:, None, ::2] - centres) * fronts).sum(axis=2), 0.7)
+    framing = (
+        (0.8 + 0.4 * facing) * whole[:, own] ** 2 * np.minimum(share[:, own] / (0.22 * weight + 1e-9), 1)
+    ) @ weight
     cut_off = (share[:, own] * (1 - whole[:, own])).sum(axis=1)
     looming = np.maximum(share[:, own] - np.where(of_kind == "bed", 0.33, 0.2), 0).sum(axis=1)
 
     legibility = np.minimum(plane[:, seen.FLOOR :] / seen.PLANE_SHARE, 1).sum(axis=1)
     daylight = np.minimum(share[:, -1] / 0.04, 1)
-    obstructed = np.clip(1.2 - distance, 0, 1).mean(axis=1)
+    obstructed = (np.clip(1.2 - distance, 0, 1) + 0.5 * (distance < 0.7)).mean(axis=1)
     depth = np.minimum(distance, 5).mean(axis=1)
     one_wall = np.maximum(plane[:, seen.LEFT :].max(axis=1) - 0.28, 0)
     rewards = 0.5 * legibility + 0.6 * kinds + 5 * framing + 1.2 * daylight + 0.6 * depth
     return rewards - 22 * obstructed - 6 * cut_off - 10 * looming - 8 * one_wall, kinds
+
+
+def contents(sight: Sight, room: Room) -> list[int]:
+    """Indices of the room's fitted cabinets and of the pieces in it, whichever room the file lists them under."""
+    inside = shapely.contains(room.outline, shapely.centroid(sight.footprints))
+    return [
+        index
+        for index, part in enumerate(sight.scene.parts)
+        if (part.role is Role.FURNITURE and inside[index]) or (part.role is Role.BUILT_IN and part.room_id == room.id)
+    ]
 
 
 def _spots(sight: Sight, room: Room) -> np.ndarray:
@@ -179,8 +174,10 @@ def _spots(sight: Sight, room: Room) -> np.ndarray:
     spots = np.insert(points, 1, eye, axis=1)
     # Fitted cabinets and feature walls have no footprint to go by, so ask the rays whether a spot is hemmed in.
     compass = np.array([[x, y, z] for x in (-1, 0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if x or y or z])
-    reach = sight.cast(spots[:, None], compass).distance
-    spots = spots[(reach.min(axis=1) > 0.1) & (reach[:, compass[:, 1] == 0].max(axis=1) > 0.6)]
+    hits = sight.cast(spots[:, None], compass)
+    on_a_worktop = sight.roles[sight.cast(spots, -UP).part] == Role.BUILT_IN.value
+    roomy = (hits.distance.min(axis=1) > 0.1) & (hits.distance[:, compass[:, 1] == 0].max(axis=1) > 0.6)
+    spots = spots[roomy & ~on_a_worktop]
     if not len(spots):
         return spots
     chosen = [int(np.linalg.norm(spots - spots.mean(axis=0), axis=1).argmax())]
@@ -206,8 +203,8 @@ def _panorama(fov: float, aspect: float) -> tuple[np.ndarray, np.ndarray]:
     return directions.reshape(-1, 3), turned * ROWS + row
 
 
-def _shares(labels: np.ndarray, classes: int) -> np.ndarray:
+def _shares(labels: np.ndarray, classes: int, weights: np.ndarray | None = None) -> np.ndarray:
     """(n, classes): the share of each row of `labels` that each class takes."""
     rows, samples = labels.shape
     flat = (labels + np.arange(rows)[:, None] * classes).ravel()
-    return np.bincount(flat, minlength=rows * classes).reshape(rows, classes) / samples
+    return np.bincount(flat, weights, minlength=rows * classes).reshape(rows, classes) / samples

@@ -43,7 +43,7 @@ def oak() -> Material:
 
 @cache
 def tiles(on_floor: bool) -> Material:
-    shade = 1 + 0.012 * noise(np.random.default_rng(1), (14, 14), (SIDE, SIDE))
+    shade = 1 + 0.005 * noise(np.random.default_rng(1), (14, 14), (SIDE, SIDE))
     for line in (0, 1):
         shade[line :: SIDE // (2 if on_floor else 4)] = shade[:, line :: SIDE // 2] = 0.84
     return Material((0.8, 0.79, 0.76) if on_floor else (0.98, 0.98, 0.97), _grey(shade), FLOOR_GLOSS)

@@ -12,7 +12,7 @@ from engine.errors import RoomlensError
 from engine.scenes.facts import Facts, Item, RoomFacts
 from engine.scenes.front_files import Child, Furniture, Labels, Mesh, MeshMaterial, folder_in, read_front, read_labels
 from engine.scenes.front_shell import Shell
-from engine.scenes.geometry import bounds_of, moved
+from engine.scenes.geometry import bounds_of, moved, unit
 from engine.scenes.models import MODEL_FILE, read_model
 from engine.scenes.scene import Part, Role, Room, Scene, Surface, check_extent, check_triangles
 from engine.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, ROOMS, STYLES, THEMES
@@ -88,9 +88,8 @@ class _Furnisher:
             if surfaces := self._place(entry.jid, linear, np.array(child.pos), room):
                 instance_id = child.instanceid or f"piece/{len(self.pieces)}"
                 category, index = item.category if item else None, len(items) if item and room else None
-                self.pieces.append(
-                    Part(Role.FURNITURE, room_id, surfaces, bounds_of(surfaces), instance_id, category, index)
-                )
+                front, bounds = tuple(unit(linear[::2, 2])), bounds_of(surfaces)
+                self.pieces.append(Part(Role.FURNITURE, room_id, surfaces, bounds, instance_id, category, index, front))
             if item:
                 items.append(item)
         return tuple(items)

@@ -65,8 +65,8 @@ class MeshMaterial(_Record):
     jid: str = ""
     texture: str = ""
     color: list[float] = []
-    uv_transform: list[float] = Field([], alias="UVTransform")
-    content_type: Any = Field("", alias="contentType")
+    uv_transform: list[float] = Field(default=[], alias="UVTransform")
+    content_type: Any = Field(default="", alias="contentType")
 
     def texture_file(self, textures: Path | None) -> Path | None:
         """One release names the folder in a URL, which is never fetched."""
@@ -111,6 +111,12 @@ def read_labels(models: Path | None) -> dict[str, Labels]:
     """model_info.json by model id; empty without that file."""
     found = models and stamp(models / INFO_FILE)
     return _labels(models / INFO_FILE, found) if models and found else {}
+
+
+def folders_beside(scene_json: Path) -> tuple[Path, Path]:
+    """Where the data set's own layout puts a scene's models and textures. Either may be missing."""
+    root = scene_json.parent.resolve().parent
+    return root / "3D-FUTURE-model", root / "3D-FRONT-texture"
 
 
 def folder_in(root: Path | None, name: str) -> Path | None:

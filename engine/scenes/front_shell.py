@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from engine.scenes import finishes
 from engine.scenes.front_files import Mesh, MeshMaterial
@@ -12,12 +13,12 @@ from engine.scenes.geometry import bounds_of, faceted, ground_cover, joined, lev
 from engine.scenes.models import read_texture
 from engine.scenes.openings import door_leaf, find_openings, window_frame
 from engine.scenes.scene import DEFAULT_HEIGHT, Material, Opening, Part, Role, Room, Surface
+from engine.vocabulary.tables import BATHROOMS, OUTDOOR_ROOMS
 
 MIN_AREA = 0.2  # square metres: a smaller floor is a threshold, not a room
 MIN_HEIGHT = 1.8
-_TILED_WALLS = ("bath", "kitchen", "laundry")
-_OUTDOORS = ("balcony", "terrace", "courtyard")
-_TILED_FLOORS = (*_TILED_WALLS, *_OUTDOORS, "garage", "equipment")
+_TILED_WALLS = {*BATHROOMS, "Kitchen", "LaundryRoom"}
+_TILED_FLOORS = {*_TILED_WALLS, *OUTDOOR_ROOMS, "Garage", "EquipmentRoom"}
 _ROLES = {"Floor": Role.FLOOR, "Cabinet": Role.BUILT_IN, "LightBand": Role.CEILING, "SlabTop": Role.CEILING}
 _WALLS = ("WallInner", "WallOuter", "WallTop", "WallBottom")
 
@@ -36,7 +37,7 @@ class Shell:
     def add_room(self, room_id: str, room_type: str, meshes: Sequence[tuple[Mesh, MeshMaterial]]) -> Room | None:
         """The room, or None if it has no floor; its meshes are drawn either way."""
         for mesh, material in meshes:
-            if surface := self._surface(mesh, material, room_type.lower()):
+            if surface := self._surface(mesh, material, room_type):
                 self._add(room_id, _role(mesh.type), [surface])
                 self._by_type.setdefault(mesh.type, []).append(surface)
         floors, walls, ceilings = (
@@ -51,18 +52,21 @@ class Shell:
         floor = float(np.median(triangles[:, :, 1]))
         top = bounds_of(ceilings or walls or floors)[1, 1]
         room = Room(room_id, room_type, outline, floor, top if top > floor + MIN_HEIGHT else floor + DEFAULT_HEIGHT)
-        if not ceilings and not _is(room_type.lower(), _OUTDOORS):
+        if not ceilings and room_type not in OUTDOOR_ROOMS:
             self._add(room_id, Role.CEILING, [faceted(level_triangles(outline, room.ceiling), finishes.CEILING)])
+        if walls:
+            inner = set(self._of_type("WallInner"))
+            walls[:] = [_facing_in(wall, room) if wall in inner else wall for wall in walls]
         self.rooms.append(room)
         return room
 
     def finish(self) -> tuple[list[Part], list[Opening]]:
         windows = find_openings(self._of_type("Window"), is_window=True)
         doors = find_openings(self._of_type("Door", "Hole"), is_window=False)
-        leaves = np.array([bounds_of([leaf]).mean(axis=0)[::2] for leaf in self._of_type("DoorLeaf")]).reshape(-1, 2)
+        leaves = np.concatenate([np.empty((0, 2)), *(leaf.vertices[:, ::2] for leaf in self._of_type("DoorLeaf"))])
         for opening in windows + doors:
             beside = [room for room in self.rooms if opening.inward(room) is not None]
-            has_leaf = (np.linalg.norm(leaves - opening.centre[::2], axis=1) < opening.width / 2).any()
+            has_leaf = (np.linalg.norm(leaves - opening.centre[::2], axis=1) < opening.width / 2 + 0.02).any()
             if beside and opening.is_window:
                 self._add(beside[0].id, Role.TRIM, window_frame(opening))
             elif len(beside) == 1 and not has_leaf:  # it would open onto nothing
@@ -112,13 +116,20 @@ class Shell:
         file = entry.texture_file(self._textures)
         key = (file, tuple(entry.color[:3]), gloss)
         if key not in self._materials:
-            material = Material(texture=file and read_texture(file), gloss=gloss)
+            material = Material(texture=read_texture(file) if file else None, gloss=gloss)
             if len(entry.color) >= 3 and not material.texture:
                 red, green, blue = np.clip(np.nan_to_num(entry.color[:3]) / 255, 0, 1).tolist()
                 material = replace(material, colour=(red, green, blue))
             self._materials[key] = material
         material = self._materials[key]
         return material if material.texture or min(material.colour) < 1 else None
+
+
+def _facing_in(wall: Surface, room: Room) -> Surface:
+    """Walls are drawn from their front only, so one that was wound the wrong way would leave a hole."""
+    centre, step = wall.vertices[wall.faces[0]].mean(axis=0)[::2], 0.05 * wall.normals[0, ::2]
+    ahead, behind = shapely.contains_xy(room.outline, [centre + step, centre - step])
+    return replace(wall, faces=wall.faces[:, ::-1], normals=-wall.normals) if behind and not ahead else wall
 
 
 def _role(mesh_type: str) -> Role:
@@ -129,19 +140,15 @@ def _role(mesh_type: str) -> Role:
 
 def _finish(mesh_type: str, entry: MeshMaterial, room_type: str, triangles: np.ndarray) -> Material:
     hint = str(entry.content_type).lower()
-    stone = _is(hint, ("tile", "marble", "stone", "ceramic"))
+    stone = any(word in hint for word in ("tile", "marble", "stone", "ceramic"))
     if mesh_type == "Floor":
-        tiled = stone or (_is(room_type, _TILED_FLOORS) and "wood" not in hint)
+        tiled = stone or (room_type in _TILED_FLOORS and "wood" not in hint)
         return finishes.tiles(on_floor=True) if tiled else finishes.oak()
     if mesh_type == "WallInner":
-        return finishes.tiles(on_floor=False) if stone or _is(room_type, _TILED_WALLS) else finishes.PAINT
+        return finishes.tiles(on_floor=False) if stone or room_type in _TILED_WALLS else finishes.PAINT
     if mesh_type == "Cabinet":
         heights = triangles[:, :, 1]
         return finishes.WORKTOP if heights.min() > 0.7 and heights.max() < 1 else finishes.CABINET
     if mesh_type == "CustomizedFeatureWall":
         return finishes.accent(entry.jid)
     return {Role.CEILING: finishes.CEILING, Role.WALL: finishes.PAINT}.get(_role(mesh_type), finishes.JOINERY)
-
-
-def _is(text: str, words: Sequence[str]) -> bool:
-    return any(word in text for word in words)

@@ -81,7 +81,8 @@ def load_glb(path: Path) -> Scene:
         )
 
     largest = sorted(
-        (part for part in whole if _is_piece(part, rooms[0])), key=lambda part: -np.ptp(part.bounds, axis=0).prod()
+        (part for part in whole if _is_piece(part, _nearest(rooms, part))),
+        key=lambda part: -np.ptp(part.bounds, axis=0).prod(),
     )
     pieces = dict.fromkeys(largest[:MAX_PIECES])
     parts = [
@@ -123,7 +124,7 @@ def _imported(mesh: trimesh.Trimesh, materials: dict[int, Material]) -> Surface:
             glass = source.alphaMode == "BLEND" and bool(alpha < 0.9)
             materials[id(source)] = Material(tuple(linear_to_srgb(np.array(factor)).tolist()), texture, glass=glass)
         material = materials[id(source)]
-    elif mesh.visual.kind in ("vertex", "face"):
+    elif isinstance(mesh.visual, trimesh.visual.ColorVisuals) and mesh.visual.defined:
         material = Material(tuple(linear_to_srgb(mesh.visual.main_color[:3] / 255).tolist()))
     else:
         material = finishes.PAINT
@@ -164,7 +165,13 @@ def _is_piece(part: Part, room: Room) -> bool:
     """By its size: smaller than a room, thicker than a wall or a floor, and short of the ceiling if it stands."""
     x, height, z = np.ptp(part.bounds, axis=0)
     slab = min(x, z) < 0.3 and max(x, z) > 0.6 and (height > 1.2 or part.bounds[0, 1] > room.floor + 1.8)
-    return bool(max(x, z) < 3.6 and 0.15 < height < room.ceiling - room.floor - 0.25 and min(x, z) > 0.1 and not slab)
+    return bool(
+        max(x, z) < 3.6
+        and x * z < 0.7 * room.outline.area
+        and 0.15 < height < room.ceiling - room.floor - 0.25
+        and min(x, z) > 0.1
+        and not slab
+    )
 
 
 def _nearest(rooms: Sequence[Room], part: Part) -> Room:
@@ -182,8 +189,10 @@ def _building(surfaces: Sequence[Surface], rooms: Sequence[Room]) -> list[Part]:
         for role, chosen in ((Role.FLOOR, low), (Role.CEILING, high), (Role.TRIM, ~low & ~high)):
             if chosen.any():
                 used, faces = np.unique(surface.faces[chosen], return_inverse=True)
-                arrays = (array[used] for array in (surface.vertices, surface.normals, surface.uv))
-                by_role.setdefault(role, []).append(Surface(*arrays, faces.reshape(-1, 3), surface.material))
+                vertices, normals, uv = (array[used] for array in (surface.vertices, surface.normals, surface.uv))
+                by_role.setdefault(role, []).append(
+                    Surface(vertices, normals, uv, faces.reshape(-1, 3), surface.material)
+                )
     ground = shapely.union_all([room.outline.buffer(0.05, join_style="mitre") for room in rooms])
     overhead = sum(trimesh.triangles.area(top.vertices[top.faces]).sum() for top in by_role.get(Role.CEILING, ()))
     if overhead < 0.7 * ground.area:

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from PIL import Image
+from trimesh import triangles
 
 from engine.scenes.geometry import UP, bounds_of, unit
-from engine.scenes.scene import Opening, Role, Room, Scene
+from engine.scenes.scene import Material, Opening, Role, Room, Scene
 from engine.vocabulary.tables import OUTDOOR_ROOMS
 
 WINDOWS = 2  # as in the shaders
 LAMPS = 3
 DAYLIGHT_TILT = 0.4  # how far window light falls for each metre that it travels
+WELL_GLAZED = 0.12  # square metres of window for each of floor
 SUN_TILT = 0.75
 
 
@@ -28,7 +31,7 @@ class Rig:
     """`beams` come from above, from the main window and from the sun; `uniforms` are named as in the shaders."""
 
     beams: tuple[Beam, Beam, Beam]
-    uniforms: dict[str, np.ndarray]
+    uniforms: dict[str, np.ndarray | float]
 
 
 def light_room(scene: Scene, room: Room, footprints: np.ndarray) -> Rig:
@@ -50,7 +53,11 @@ def light_room(scene: Scene, room: Room, footprints: np.ndarray) -> Rig:
     ]
     outdoors = room.type in OUTDOOR_ROOMS
     around = np.flatnonzero(shapely.dwithin(footprints, room.outline, 0.02))
-    casters = (standing, standing if windows else [], around if windows or outdoors else [])
+    casters: tuple[list | np.ndarray, ...] = (
+        standing,
+        standing if windows else [],
+        around if windows or outdoors else [],
+    )
     directions = (-UP, unit(inward - DAYLIGHT_TILT * UP), sun)
     above, daylight, sunlight = (
         Beam(_beam_matrix(direction, low, high), np.array(parts, dtype=int))
@@ -65,7 +72,11 @@ def light_room(scene: Scene, room: Room, footprints: np.ndarray) -> Rig:
     lamps = np.full((LAMPS, 3), -1e3)
     for slot, surface in enumerate(glowing[-LAMPS:]):
         lamps[slot] = bounds_of([surface]).mean(axis=0)
+    # The less daylight it has, the more the rest of its light counts.
+    daylit = min(sizes[:, 2].sum() / (WELL_GLAZED * room.outline.area + 1.5), 1)
     uniforms = {
+        "fill": 1.15 if outdoors else 1.3 - 0.26 * daylit,
+        "exposure": float(np.interp(_paleness(scene, room), (0.35, 0.8), (1.08, 0.86))),
         "window_centre": centres,
         "window_normal": normals,
         "window_size": sizes,
@@ -89,6 +100,21 @@ def _windows(scene: Scene, room: Room) -> list[tuple[Opening, np.ndarray]]:
         )
     ]
     return sorted(found, key=lambda pair: -pair[0].width * pair[0].height)[:WINDOWS]
+
+
+def _paleness(scene: Scene, room: Room) -> float:
+    """How much light the floor and walls give back, 0 to 1: a white room needs less exposure to keep its detail."""
+    shades = []
+    for part in scene.parts:
+        if part.room_id == room.id and part.role in (Role.FLOOR, Role.WALL):
+            areas = [triangles.area(surface.vertices[surface.faces]).sum() + 1e-9 for surface in part.surfaces]
+            shades.append(np.average([_shade(surface.material) for surface in part.surfaces], weights=areas))
+    return float(np.mean(shades or 0.5))
+
+
+def _shade(material: Material) -> float:
+    texel = np.array(material.texture.resize((8, 8), Image.Resampling.NEAREST)).mean() / 255 if material.texture else 1
+    return float(np.mean(material.colour) * texel) ** 2
 
 
 def _beam_matrix(direction: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:

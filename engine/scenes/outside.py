@@ -19,16 +19,19 @@ def panorama() -> Image.Image:
         layers = (noise(random, size, (WIDTH, HEIGHT)) / 1.7**octave for octave, size in enumerate(cells))
         return sum(layers, np.zeros((HEIGHT, WIDTH), np.float32))
 
-    sky = _mix((232, 241, 249), (140, 188, 240), np.broadcast_to(slope * 1.9, (HEIGHT, WIDTH)))
-    picture = _mix(sky, (253, 253, 254), cloudy((12, 14), (36, 30), (110, 70)) * 0.6 - 0.1)
+    sky = _mix((232, 241, 249), (150, 193, 240), np.broadcast_to(slope * 1.7, (HEIGHT, WIDTH)))
+    picture = _mix(sky, (253, 253, 254), cloudy((9, 14), (26, 34), (80, 80), (240, 170)) * 0.45)
     picture = _mix(picture, (188, 205, 214), (0.055 + 0.014 * cloudy((12, 1), (40, 1)) - slope) * 200)
     for top, spread, cell, shadow, light in (
-        (0.02, 0.012, 90, (150, 178, 160), (184, 205, 172)),
-        (-0.04, 0.04, 36, (104, 142, 100), (184, 208, 138)),
+        (0.01, 0.014, 70, (164, 190, 174), (196, 214, 186)),
+        (-0.07, 0.055, 34, (116, 154, 112), (200, 220, 158)),
     ):
-        leaves = cloudy((cell * 2, cell // 2), (cell * 6, cell * 3 // 2), (cell * 16, cell * 4))
-        crowns = top + spread * (cloudy((cell, 1), (cell * 3, 1)) + 0.35 * leaves)
-        picture = _mix(picture, _mix(shadow, light, 0.5 + 0.25 * leaves), (crowns - slope) * 200)
+        leaves = cloudy((cell * 2, cell), (cell * 5, cell * 3), (cell * 12, cell * 6))
+        crowns = top + spread * (np.abs(cloudy((cell, 1))) + 0.25 * leaves)  # the absolute value rounds the tops
+        lit_from_above = np.roll(leaves, -3, axis=0) - leaves
+        picture = _mix(
+            picture, _mix(shadow, light, 0.55 + 0.12 * leaves + 0.25 * lit_from_above), (crowns - slope) * 200
+        )
     return Image.fromarray(picture.astype(np.uint8))
 
 

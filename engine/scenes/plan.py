@@ -108,7 +108,7 @@ def _label(sheet: _Sheet, room: Room, occupied: shapely.Geometry, tint: str) -> 
     wrapped = "\n".join(name.rsplit(" ", 1))
     layouts = [
         (place, text, size)
-        for place, sizes in ((free, (17, 15)), (room.outline, (17, 15, 13, 11)))
+        for place, sizes in ((free, (16, 14, 12)), (room.outline, (14, 12, 11)))
         for size in sizes
         for text in (name, wrapped)
     ]

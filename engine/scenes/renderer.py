@@ -10,10 +10,11 @@ from scipy.ndimage import find_objects
 
 from engine.errors import RoomlensError, SetupError
 from engine.scenes import sight as seen
-from engine.scenes.cameras import Shot, choose_shots
+from engine.scenes.cameras import Shot
 from engine.scenes.geometry import unit
 from engine.scenes.lighting import light_room
 from engine.scenes.scene import Role, Scene
+from engine.scenes.selection import choose_shots
 from engine.scenes.sight import Hits, Sight
 from engine.scenes.views import Box, View
 from engine.vocabulary.tables import component

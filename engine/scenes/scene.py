@@ -61,6 +61,7 @@ class Part:
     instance_id: str = ""
     category: str | None = None
     item: int | None = None
+    front: tuple[float, float] = (0.0, 0.0)  # the way a piece faces on the ground, where that is known
 
 
 @dataclass(frozen=True, eq=False)

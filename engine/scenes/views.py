@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+PLAN_FILE = "plan.webp"
+GLB_FILE = "home.glb"
+
 Point = tuple[float, float, float]
 
 

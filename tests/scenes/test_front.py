@@ -113,6 +113,12 @@ def test_mirrored_unequal_and_large_scales_keep_the_outside_out(home, scale):
     assert ((box.normals[box.faces[:, 0]] * outward).sum(axis=1) > 0).all()
 
 
+def test_a_wall_wound_backwards_still_faces_its_room(home):
+    home.mesh(home.room(having=["Floor"]), "WallInner", upright((5, 0), (0, 0), 0, 2.6))
+    wall = surface(home.load(), Role.WALL)
+    assert face_normals(wall.vertices[wall.faces]).tolist() == [[0, 0, 1]] * 2
+
+
 def test_the_first_of_a_repeated_uid_is_kept(home):
     home.place(home.room(), "a", category="Desk")
     home.data["furniture"].append({**home.data["furniture"][0], "category": "Wardrobe"})

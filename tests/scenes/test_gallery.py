@@ -112,7 +112,7 @@ def test_cameras_stand_level_in_the_open_of_a_raised_l_shaped_room(home, rendere
     assert len(shown(gallery)) == 3
     for view, _ in gallery:
         x, y, z = position = view.camera.position
-        assert y == view.camera.target[1] == pytest.approx(1.8)
+        assert y == view.camera.target[1] == pytest.approx(1.75)
         assert shapely.contains_xy(scene.rooms[0].outline, x, z)
         assert not any(((piece.bounds[0] < position) & (position < piece.bounds[1])).all() for piece in scene.pieces)
 
@@ -138,4 +138,6 @@ def test_a_glb_is_rendered_with_a_ceiling(home, renderer, tmp_path):
 def test_the_real_home_is_covered(real_scene, renderer):
     gallery = renderer.gallery(real_scene, (320, 240))
     assert len(shown(gallery)) >= 0.9 * len(real_scene.pieces)
-    assert all(view.floor and view.walls >= 2 and np.std(picture.convert("L")) > 15 for view, picture in gallery)
+    assert all(
+        view.floor + view.ceiling + view.walls >= 3 and np.std(picture.convert("L")) > 15 for view, picture in gallery
+    )

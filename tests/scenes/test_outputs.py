@@ -85,8 +85,8 @@ def run_render(home, out, **environment):
     scene, models, _ = furnished(home).save()
     command = [
         sys.executable,
-        "-c",
-        "from app.cli import main; main()",
+        "-m",
+        "app.cli",
         "render",
         scene,
         "--models",

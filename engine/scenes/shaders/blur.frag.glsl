@@ -17,8 +17,8 @@ void main() {
         ivec2 other = clamp(pixel + ivec2(axis.xy) * offset, ivec2(0), size - 1);
         vec4 there = texelFetch(geometry, other, 0);
         float off_plane = abs(dot(lens * vec3((other + 0.5) / size * 2 - 1, 1), normal) * there.w - plane);
-        float alike = smoothstep(0.3, 0.9, dot(normalize(there.xyz + 1e-9), normal));
-        float weight = alike * max(1 - off_plane / (0.012 * here.w), 0) / abs(offset);
+        float alike = smoothstep(-0.6, 0.9, dot(normalize(there.xyz + 1e-9), normal));
+        float weight = alike * max(1 - off_plane / (0.025 * here.w), 0) / abs(offset);
         total += vec4(texelFetch(noisy, other, 0).rgb, 1) * weight;
     }
     light = vec4(total.rgb / total.a, here.w);

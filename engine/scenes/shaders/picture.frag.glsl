@@ -6,12 +6,13 @@ in vec2 uv;
 uniform sampler2D image, shadows;
 uniform vec4 colour;
 uniform vec3 surface;  // gloss, glow, 1 if textured
+uniform float fill, exposure;
 uniform vec3 eye, room_low, room_high, sun, frame_size;
 uniform vec3 window_centre[2], window_normal[2], window_size[2], lamps[3];
 out vec4 pixel;
 
 const vec3 DAYLIGHT = vec3(0.94, 0.98, 1.05), SUNLIGHT = vec3(1.0, 0.9, 0.72), LAMPLIGHT = vec3(1.0, 0.74, 0.42);
-const vec3 FROM_ABOVE = vec3(0.8, 0.79, 0.78), FROM_BELOW = vec3(0.76, 0.735, 0.7);
+const vec3 FROM_ABOVE = vec3(0.65, 0.645, 0.645), FROM_BELOW = vec3(0.79, 0.76, 0.725);
 
 // The shadows are drawn smaller than the picture: take the nearest four, as far as they lie in this surface's plane.
 // `closeness` is one over the depth, which changes evenly across the frame.
@@ -55,18 +56,18 @@ void main() {
     vec3 size = room_high - room_low, towards_ceiling = vec3(room_low + size * vec3(0.5, 0.8, 0.5)) - position;
     float overhead = dot(towards_ceiling, towards_ceiling), spread = 0.3 * dot(size.xz, size.xz);
     float ceiling = max(dot(towards_ceiling, facing) * inversesqrt(overhead + 0.3), 0) * spread / (spread + overhead);
-    vec3 ambient = mix(FROM_BELOW, FROM_ABOVE, facing.y * 0.5 + 0.5) * (0.86 + 0.16 * min(nearness, 1) + 0.05 * facing.x);
-    vec3 light = (ambient + ceiling * mix(0.5, 0.28, step(0.01, window_size[0].z))) * reach.x;
-    light += DAYLIGHT * 1.25 * daylight * mix(reach.x, 1, 0.5) + SUNLIGHT * 1.3 * reach.z * max(dot(sun, facing), 0);
+    vec3 ambient = mix(FROM_BELOW, FROM_ABOVE, facing.y * 0.5 + 0.5) * (0.88 + 0.14 * min(nearness, 1) + 0.06 * facing.x);
+    vec3 light = (ambient + 0.45 * ceiling * reach.x) * fill * reach.x;
+    light += DAYLIGHT * 1.9 * daylight * mix(reach.x, 1, 0.3) + SUNLIGHT * 1.8 * reach.z * max(dot(sun, facing), 0);
     for (int i = 0; i < 3; i++) {
         vec3 towards = lamps[i] - position;
         float squared = dot(towards, towards) + 1e-4;
-        light += LAMPLIGHT * 0.05 * max(dot(towards, facing) * inversesqrt(squared) + 0.3, 0) / (0.1 + squared);
+        light += LAMPLIGHT * 0.075 * max(dot(towards, facing) * inversesqrt(squared) + 0.3, 0) / (0.1 + squared);
     }
-    light = mix(light, vec3(1.5, 1.35, 1.1) * (0.75 + 0.35 * abs(dot(view, facing))), surface.y);
+    light = mix(light * exposure, vec3(1.5, 1.35, 1.1) * (0.75 + 0.35 * abs(dot(view, facing))), surface.y);
 
     float grazing = 1 - clamp(dot(view, facing), 0, 1), fresnel = 0.05 + 0.5 * grazing * grazing * grazing * grazing;
-    vec3 radiance = albedo * light + surface.x * fresnel * (0.25 * reach.x + 2.2 * glint * DAYLIGHT);
+    vec3 radiance = albedo * light + surface.x * fresnel * (0.25 * reach.x + 3.2 * glint * DAYLIGHT);
     vec3 over = max(radiance - 0.6, 0);  // highlights roll off instead of clipping
     pixel = vec4(sqrt(min(radiance, 0.6) + over / sqrt(1 + over * over / 0.16)), colour.a);
 }

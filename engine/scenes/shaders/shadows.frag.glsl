@@ -25,11 +25,11 @@ float openness(vec3 position, vec3 normal, float depth) {
         vec2 pixel = floor(clamp(gl_FragCoord.xy + spoke * (1 + reach * along * along), vec2(0), size - 1)) + 0.5;
         float other = texelFetch(geometry, ivec2(pixel), 0).w;
         vec3 offset = lens * vec3(pixel / size * 2 - 1, 1) * other - position;
-        float squared = dot(offset, offset) + 1e-5;
+        float squared = dot(offset, offset) + 0.001;  // softened, or every ledge of a moulding would speckle
         float rise = (dot(offset, normal) - 0.002) * inversesqrt(squared);
         hidden += max(rise - 0.08, 0) * max(1 - squared / (CORNER_REACH * CORNER_REACH), 0);
     }
-    return 1 / (1 + 4.2 * hidden / CORNER_TAPS);
+    return 1 / (1 + 4.6 * hidden / CORNER_TAPS);
 }
 
 // How far above `point` the map holds something at this offset; 0 for nothing, or for the point's own surface.
@@ -84,8 +84,8 @@ void main() {
     vec3 beyond = max(room_low - position, position - room_high);
     float away = max(beyond.x, beyond.z);  // the maps cover the camera's room only
     float in_room = 1 - smoothstep(0.1, 0.5, away);
-    float above = mix(1, unshadowed(above_map, above_beam, position, normal, 0.55), in_room);
+    float above = mix(1, unshadowed(above_map, above_beam, position, normal, 0.42), in_room);
     float window = mix(1, unshadowed(window_map, window_beam, position, normal, 0.3), in_room);
-    float ambient = openness(ray, normal, here.w) * mix(0.42, 1, above);
+    float ambient = openness(ray, normal, here.w) * mix(0.4, 1, above);
     light = vec4(ambient, window, sunlit(position, normal) * step(away, 0.01), here.w);
 }
