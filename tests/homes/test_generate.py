@@ -1,9 +1,12 @@
+import io
 import json
 import os
 import subprocess
 import sys
 
 import pytest
+import shapely
+import trimesh
 import typer
 from typer.testing import CliRunner
 
@@ -11,6 +14,8 @@ from app.commands.generate import generate
 from engine.errors import RoomlensError
 from engine.scenes.front import load_front
 from train.homes.generate import MARKER, MODELS, SCENES, TEXTURES, design_home, home_id, seed_of, write_homes
+from train.homes.kit import CEILING
+from train.homes.rebuild import glb_of
 
 SEEDS = [1, 14]
 
@@ -84,3 +89,11 @@ def test_the_command_writes_the_seeds_asked_for(tmp_path):
     result = CliRunner().invoke(app, ["--out", str(tmp_path), "--count", "1", "--first-seed", "14"])
     assert result.exit_code == 0
     assert [path.name for path in (tmp_path / SCENES).iterdir()] == ["demo-0014.json"]
+
+
+def test_a_glb_is_rebuilt_from_the_id_alone():
+    width, height, depth = trimesh.load_scene(io.BytesIO(glb_of("demo-0014")), "glb").extents
+    west, north, east, south = shapely.union_all([room.outline for room in design_home(14).plan.rooms]).bounds
+    assert (width, height, depth) == pytest.approx((east - west, CEILING, south - north), abs=0.2)
+    with pytest.raises(RoomlensError, match="not a generated home"):
+        glb_of("../demo-0014")

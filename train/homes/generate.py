@@ -27,6 +27,7 @@ from train.homes.textures import PATTERNS, Paint, rgb, tile
 
 VERSION = 1  # raise it whenever a seed would give a different home
 BATCH = 25  # homes between rewrites of model_info.json
+GENERATOR = f"generated-{VERSION}"  # what a catalogue records of these homes
 MARKER = "generated.json"
 SCENES, MODELS, TEXTURES = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
 
