@@ -1,6 +1,7 @@
 // The Review tab's frame: sign-in, the three views, messages and the keyboard.
 
 const MESSAGE_MS = 2000;
+const VIEW_TITLES = { photos: "Label photos", search: "Judge search", agreement: "Agreement" };
 
 class Shell {
   constructor(root) {
@@ -72,21 +73,21 @@ class Shell {
     if (mode === "off") return fill(this.root, notice("Reviewing is not available here", h("p", {}, reason)));
     if (!name) return this.drawSignIn();
     if (name !== this.name) {
-      this.views = { Photos: new PhotosView(this, blind), Search: new SearchView(this), Agreement: new AgreementView(this) };
-      Object.assign(this, { name, title: "Photos" });
+      this.views = { photos: new PhotosView(this, blind), search: new SearchView(this), agreement: new AgreementView(this) };
+      Object.assign(this, { name, view: "photos" });
     }
-    await this.draw(this.title);
+    await this.draw(this.view);
   }
 
-  go(title, prepare) {
-    this.run(() => this.draw(title, prepare));
+  go(view, prepare) {
+    this.run(() => this.draw(view, prepare));
   }
 
-  async draw(title, prepare = (view) => view.open()) {
-    await prepare(this.views[title]);
-    Object.assign(this, { title, current: this.views[title] });
-    const tabs = Object.keys(this.views).map((each) =>
-      h("button", { type: "button", "aria-current": each === title, onclick: () => this.go(each) }, each),
+  async draw(view, prepare = (target) => target.open()) {
+    await prepare(this.views[view]);
+    Object.assign(this, { view, current: this.views[view] });
+    const tabs = Object.entries(VIEW_TITLES).map(([key, title]) =>
+      h("button", { type: "button", "aria-current": key === view, onclick: () => this.go(key) }, title),
     );
     const bar = h(
       "div.rv-bar",
@@ -151,9 +152,8 @@ class Shell {
     if (event.key === "Escape") return this.focus();
     if (target.matches("input, select") || (event.key === "Enter" && target.matches("button"))) return;
     if (event.altKey && !event.ctrlKey && event.key.startsWith("Arrow")) return; // the browser's back and forward
-    // A held key, or one pressed before the next photo is up, would judge a photo that no one has looked at.
-    const early = (event.repeat && !event.key.startsWith("Arrow")) || (this.waiting && !this.current.typesAhead);
-    if (!early && this.current.press(event.key.length === 1 ? event.key.toLowerCase() : event.key)) event.preventDefault();
+    if (event.repeat && !event.key.startsWith("Arrow")) return; // a held key would judge what no one has looked at
+    if (this.current.press(event.key.length === 1 ? event.key.toLowerCase() : event.key)) event.preventDefault();
   }
 }
 

@@ -26,7 +26,7 @@ class AgreementView {
   draw() {
     const { photos, statuses, annotators, damaged } = this.data;
     const { agreed = 0, settled = 0, disputed = 0, untouched = 0, incomplete = 0 } = statuses;
-    const settle = () => this.shell.go("Photos", (view) => view.load({ ...NO_FILTERS, status: "disputed", blind: false }));
+    const settle = () => this.shell.go("photos", (view) => view.load({ ...NO_FILTERS, status: "disputed", blind: false }));
     const counts = [[photos, "photos"], [agreed + settled, "ready to export"], [disputed, "disputed"], [untouched + incomplete, "still open"], [annotators, "annotators"]];
     fill(
       this.node,
@@ -97,7 +97,7 @@ class AgreementView {
     const { key } = this;
     const title = `${QUESTIONS[key].title}: people say ${labelOf(key, truth)}, the model ${labelOf(key, answer)}`;
     const asked = { key, truth, answer, model: this.data.compared[0] };
-    const onclick = () => this.shell.go("Photos", async (view) => view.loadCell(title, (await api("/cell", asked)).photos));
+    const onclick = () => this.shell.go("photos", async (view) => view.loadCell(title, (await api("/cell", asked)).photos));
     const attributes = { type: "button", title, "aria-label": title, "data-right": truth === answer, onclick };
     return h("td", {}, h("button", { ...attributes, style: `--share: ${percent(0.12 + (0.43 * count) / rowTotal)}` }, count));
   }

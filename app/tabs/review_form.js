@@ -62,9 +62,8 @@ class AnswerForm {
 
   rows() {
     return this.questions().map((question) => {
-      const { key, task } = question;
+      const { key, task, title } = question;
       const confidence = this.card.model?.confidence[task];
-      const title = key === task ? question.title : `${VOCABULARY.tasks[task].title}: ${key}`;
       const activate = () => {
         this.active = key;
         this.onchange();

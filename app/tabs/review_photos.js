@@ -25,9 +25,13 @@ class PhotosView {
     this.node = h("section", {}, this.filters, this.body);
   }
 
-  /** Coming back to the view keeps the photo in hand, and any half-made answers. */
+  /** Coming back to the view finds new photos, but keeps the one in hand and any half-made answers. */
   async open() {
-    if (!this.form) await this.load({});
+    if (!this.form) return this.load({});
+    if (this.cell) return;
+    const { photos } = await api("/queue", this.selection);
+    this.photos = [...new Set([...this.photos.slice(0, this.position + 1), ...photos])];
+    this.drawFilters();
   }
 
   async load(changes) {
@@ -109,6 +113,7 @@ class PhotosView {
   }
 
   press(key) {
+    if (this.shell.waiting) return false; // a second Enter or click must not land on the next photo
     const action = this.actions()[key];
     if (action) this.shell.run(action);
     else if (this.form && key === "n") this.noteBox.focus();

@@ -96,9 +96,6 @@ class SearchView {
     });
   }
 
-  /** Marks never wait on what is drawn, so keys typed ahead are kept. */
-  typesAhead = true;
-
   press(key) {
     const result = this.results[this.active];
     const step = { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1, y: 1, n: 1 }[key];

@@ -22,7 +22,7 @@ class Question:
 
 KEYS_OF = {task: FACES if task == GC else (task,) for task in TASKS}
 QUESTIONS = {
-    key: Question(task, key.capitalize() if task == GC else TASKS[task].title, tuple(TASKS[task].values))
+    key: Question(task, f"{TASKS[GC].title}: {key}" if task == GC else TASKS[task].title, tuple(TASKS[task].values))
     for task, keys in KEYS_OF.items()
     for key in keys
 }

@@ -1,6 +1,5 @@
 """Reads a file of labels, JSON Lines or CSV, in the spellings that people and spreadsheets give them."""
 
-import ast
 import json
 import re
 from collections.abc import Mapping
@@ -26,7 +25,7 @@ BLANKS = ("", "null", "none", "nan", "na", "n/a", "#n/a", "-", "–", "—")
 SHORTHAND = {CO: {"<20": "under_20", "20-39": "20_to_39", "40-59": "40_to_59", "60+": "60_plus"}}
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
-MAX_EVIDENCE_CHARACTERS = 500
+TRUTHS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -63,10 +62,8 @@ class LabelRow:
             return re.findall(r"\w+", text)
         if key == "openness_percent":
             return _whole_number(text.rstrip("% "), text)
-        try:
-            return ast.literal_eval(text[:MAX_EVIDENCE_CHARACTERS].replace("true", "True").replace("false", "False"))
-        except (ValueError, SyntaxError, TypeError):
-            return text
+        planes = re.findall(r"(floor|ceiling|walls)\W+([\w.]+)", text)
+        return {plane: TRUTHS.get(value, _whole_number(value, value)) for plane, value in planes}
 
 
 def read_label_rows(path: Path) -> list[LabelRow]:
@@ -107,8 +104,8 @@ SPELLINGS = {key: _spellings(key) for key in QUESTIONS}
 
 
 def _whole_number(text: str, otherwise: Any) -> Any:
-    """Spreadsheets write 3 as 3.0 or 3,00. Three zeros could be a thousands separator."""
-    match = re.fullmatch(r"([0-9]{1,3})(?:[.,]0{1,2})?", text)
+    """Spreadsheets write 3 as 3.0, 3,00 or 3E+00. Three zeros could be a thousands separator."""
+    match = re.fullmatch(r"([0-9]{1,3})(?:[.,]0{1,2})?(?:[Ee]\+00)?", text)
     return int(match[1]) if match else otherwise
 
 
