@@ -1,12 +1,12 @@
 """Chosen against random cameras, the cost of a view, and memory: `python -m benchmarks.render ROOT`."""
 
 import argparse
-import resource
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import psutil
 import shapely
 
 from engine.scenes import sight as seen
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--homes", type=int, default=10, help="homes in all, for the memory figures")
     options = parser.parse_args()
     root, random = options.root, np.random.default_rng(0)
-    chosen, drawn, costs, peaks, seconds = [], [], [], [], []
+    chosen, drawn, costs, memory, seconds = [], [], [], [], []
     with Renderer() as renderer:
         for number, path in enumerate(sorted(root.glob("3D-FRONT/*.json"))[: options.homes]):
             start = time.process_time()
@@ -40,7 +40,7 @@ def main() -> None:
             shots = choose_shots(sight, ASPECT, MAX_VIEWS)
             chosen.append(_judge(renderer, sight, shots))
             seconds.append(time.process_time() - start)
-            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+            memory.append(psutil.Process().memory_info().rss / 2**20)
             if number < options.compare:
                 drawn.append(_judge(renderer, sight, [_random_shot(shot, random) for shot in shots]))
                 costs.append(_costs(renderer, sight, shots))
@@ -54,8 +54,8 @@ def main() -> None:
     finished, plain = np.mean(costs, axis=0) * 1000
     print(f"\nCPU time of a view: {finished:.0f} ms finished, {plain:.0f} ms plain, a ratio of {finished / plain:.2f}.")
     print(f"CPU time of a home, from its files to its pictures: median {np.median(seconds):.1f} s.")
-    marks = sorted({max(1, len(peaks) * fifth // 5) for fifth in range(1, 6)})
-    print("Peak memory:", ", ".join(f"{peaks[mark - 1]:.0f} MB after {mark}" for mark in marks), "homes.")
+    marks = sorted({max(1, len(memory) * fifth // 5) for fifth in range(1, 6)})
+    print("Resident memory:", ", ".join(f"{memory[mark - 1]:.0f} MB after {mark}" for mark in marks), "homes.")
 
 
 def _random_shot(like: Shot, random: np.random.Generator) -> Shot:

@@ -9,9 +9,7 @@ import typer
 
 from engine.errors import RoomlensError
 from engine.files import write_atomically
-from engine.scenes.views import GLB_FILE, View
-
-VIEWS_FILE = "views.json"
+from engine.scenes.views import GLB_FILE, VIEWS_FILE, View
 
 
 def render(

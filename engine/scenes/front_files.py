@@ -55,7 +55,7 @@ class Mesh(_Record):
     uid: str
     type: str = ""
     material: str = ""
-    xyz: list[float] = []
+    xyz: list[float | None] = []
     uv: list[float | None] = []
     faces: list[Annotated[int, Field(ge=-(2**31), lt=2**31)]] = []
 

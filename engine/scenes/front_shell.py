@@ -93,7 +93,7 @@ class Shell:
         if not mesh.xyz or not mesh.faces:
             return None
         try:
-            vertices, faces = np.reshape(mesh.xyz, (-1, 3)), np.reshape(mesh.faces, (-1, 3))
+            vertices, faces = np.array(mesh.xyz, dtype=float).reshape(-1, 3), np.reshape(mesh.faces, (-1, 3))
             triangles = np.asarray_chkfinite(vertices[faces])
         except (ValueError, IndexError):
             self.broken_meshes += 1

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from engine.photos.decode import as_webp
 from engine.scenes.plan import floor_plan
 from engine.scenes.renderer import SIZE, Renderer
 from engine.scenes.scene import Scene
 from engine.scenes.views import PLAN_FILE, View
+from engine.webp import as_webp
 
 QUALITY = 85
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 PLAN_FILE = "plan.webp"
 GLB_FILE = "home.glb"
+VIEWS_FILE = "views.json"
 
 Point = tuple[float, float, float]
 

@@ -87,5 +87,7 @@ void main() {
     float above = mix(1, unshadowed(above_map, above_beam, position, normal, 0.42), in_room);
     float window = mix(1, unshadowed(window_map, window_beam, position, normal, 0.3), in_room);
     float ambient = openness(ray, normal, here.w) * mix(0.4, 1, above);
-    light = vec4(ambient, window, sunlit(position, normal) * step(away, 0.01), here.w);
+    // Walls and ceilings have no thickness, so the sun would leak in along their joints.
+    float off_joints = step(position.y, room_high.y - 0.2) * step(min(beyond.x, beyond.z), -0.08);
+    light = vec4(ambient, window, sunlit(position, normal) * step(away, 0.01) * off_joints, here.w);
 }
