@@ -1,0 +1,124 @@
+"""The rooms and furniture of every home, in columns, so that a condition is counted in all homes at once."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import fields
+from math import inf
+from operator import attrgetter
+
+import numpy as np
+
+from engine.scenes.facts import Facts, Item
+from engine.search.wish import Pieces, Rooms
+from engine.vocabulary.tables import FURNITURE
+
+FIELDS = [field.name for field in fields(Item)]
+EXTRAS = frozenset(category for category, entry in FURNITURE.terms.items() if entry.extra)
+
+# The least and the most that each home can have of something.
+Bounds = tuple[np.ndarray, np.ndarray]
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Each `arange(start, start + size)`, end to end."""
+    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+
+
+class Column:
+    """Values that repeat, as codes."""
+
+    def __init__(self, values: Iterable[Hashable]) -> None:
+        numbers: dict[Hashable, int] = {}
+        self.codes = np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.intp)
+        self.values: list = list(numbers)
+
+    def chosen(self, wanted: frozenset | None) -> np.ndarray:
+        """(distinct values,) bool. None chooses all."""
+        return np.array([wanted is None or value in wanted for value in self.values], dtype=bool)
+
+    def among(self, wanted: frozenset | None) -> np.ndarray:
+        """(rows,) bool."""
+        return self.chosen(wanted)[self.codes]
+
+
+class Inventory:
+    """Pieces alike in every field and in their room's type are one kind. Kinds are few, however many the homes."""
+
+    def __init__(self, homes: Sequence[Facts | None]) -> None:
+        self.size = len(homes)
+        rooms = [room for facts in homes if facts for room in facts.rooms]
+        self._room_home = np.repeat(np.arange(self.size), [len(facts.rooms) if facts else 0 for facts in homes])
+        self._room_type = Column(room.type for room in rooms)
+        self._room_area = np.array([room.area for room in rooms], dtype=np.float32)
+        self._room_listed = np.array([room.furniture is not None for room in rooms], dtype=bool)
+        self._rooms_by_type = self._by_type(np.ones(len(rooms), dtype=bool))
+        self._listed_by_type = self._by_type(self._room_listed)
+
+        describe = attrgetter(*FIELDS)
+        kinds = Column((room.type, *describe(item)) for room in rooms for item in room.furniture or ())
+        self._traits = {name: Column(kind[at] for kind in kinds.values) for at, name in enumerate(["room", *FIELDS])}
+        piece_room = np.repeat(np.arange(len(rooms)), [len(room.furniture or ()) for room in rooms])
+        by_kind = np.argsort(kinds.codes, kind="stable")
+        self._piece_room = piece_room[by_kind]
+        self._piece_home = self._room_home[self._piece_room]
+        self._kind_sizes = np.bincount(kinds.codes, minlength=len(kinds.values))
+        self._kind_starts = np.cumsum(self._kind_sizes) - self._kind_sizes
+
+        self.piece_counts = np.bincount(self._piece_home, minlength=self.size)
+        self.categories = frozenset(self._traits["category"].values)
+        self._stating = {name: self._count(~self._traits[name].among(frozenset([None]))) > 0 for name in FIELDS}
+        self._lists_extras = self._count(self._traits["category"].among(EXTRAS)) > 0
+
+    def rooms(self, condition: Rooms) -> Bounds:
+        if condition.area is None:
+            count = self._rooms_by_type[self._room_type.chosen(condition.types)].sum(axis=0, dtype=np.float32)
+            return count, count
+        typed = self._room_type.among(condition.types)
+        inside = typed & (self._room_area >= condition.area.low) & (self._room_area <= condition.area.high)
+        return self._per_home(inside), self._per_home(inside | (typed & np.isnan(self._room_area)))
+
+    def pieces(self, condition: Pieces) -> Bounds:
+        """Over the rooms that have an inventory. With `every`, the count is that of the poorest such room."""
+        sure = self._traits["room"].among(condition.rooms)
+        possible = sure.copy()
+        for name, wanted in condition.traits:
+            sure &= self._traits[name].among(wanted)
+            possible &= self._traits[name].among(wanted | {None})
+        count = (lambda kinds: self._poorest(kinds, condition.rooms)) if condition.every else self._count
+        low = count(sure)
+        # A sofa of unstated material may be the leather sofa, but an unlabelled lamp is not "something in leather".
+        high = count(possible) if condition.categories and (possible != sure).any() else low
+        return low, np.where(self._blind(condition), inf, high)
+
+    def _blind(self, condition: Pieces) -> np.ndarray:
+        """(homes,) bool: the inventory could not show such a piece even if the home had one."""
+        types = self._room_type.chosen(condition.rooms)
+        blind = ~self._listed_by_type[types].any(axis=0)
+        if not condition.categories:
+            for name, _ in condition.traits:
+                blind |= ~self._stating[name]
+        elif condition.categories <= EXTRAS:
+            blind |= ~self._lists_extras if condition.categories & self.categories else True
+        return blind & self._rooms_by_type[types].any(axis=0)
+
+    def _places(self, kinds: np.ndarray) -> np.ndarray:
+        """Where the pieces of the marked kinds lie in the arrays sorted by kind."""
+        return ranges(self._kind_starts[kinds], self._kind_sizes[kinds])
+
+    def _count(self, kinds: np.ndarray) -> np.ndarray:
+        return np.bincount(self._piece_home[self._places(kinds)], minlength=self.size).astype(np.float32)
+
+    def _poorest(self, kinds: np.ndarray, types: frozenset[str] | None) -> np.ndarray:
+        counts = np.bincount(self._piece_room[self._places(kinds)], minlength=len(self._room_home))
+        judged = self._room_type.among(types) & self._room_listed
+        poorest = np.full(self.size, inf, dtype=np.float32)
+        np.minimum.at(poorest, self._room_home[judged], counts[judged].astype(np.float32))
+        return np.where(poorest == inf, 0, poorest)
+
+    def _per_home(self, rooms: np.ndarray) -> np.ndarray:
+        return np.bincount(self._room_home[rooms], minlength=self.size).astype(np.float32)
+
+    def _by_type(self, rooms: np.ndarray) -> np.ndarray:
+        """(types, homes) counts of the marked rooms."""
+        table = np.zeros((len(self._room_type.values), self.size), dtype=np.uint16)
+        np.add.at(table, (self._room_type.codes[rooms], self._room_home[rooms]), 1)
+        return table

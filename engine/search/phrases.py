@@ -1,0 +1,184 @@
+"""Tokens to phrases: each thing that a sentence names, with its count and its qualities."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.search.amounts import Amount
+from engine.search.lexicon import Choice, choice, token_for
+from engine.search.tokens import Kind, Token, drop, recast, rewrite, shape, words_of
+
+LARGEST_ROOM = 45  # square metres; a larger area beside a room is the home's
+
+BEFORE = r"(?P<article>[atde]?)(?P<ordinal>O?)(?P<count>C{0,2})(?P<area>A?)"
+# Commas and "and" also separate wishes, so they join adjectives only where those have begun a phrase.
+ADJECTIVES = r"(?P<adjectives>(?:[QLWS]|(?<=[QS])/(?=Q)|(?<![0-3].)(?<=[QSL])&(?=[QL])|(?<=[atC][QL]),(?=[QL])){0,12})"
+PHRASE = re.compile(rf"{BEFORE}{ADJECTIVES}(?P<head>[RIrDFHUG]?)")
+# "in leather", "with a marble top", ", preferably Nordic", "(wooden)", "that is not leather"
+LATER_QUALITY = re.compile(
+    r"(?P<link>,(?=[wy1]|B1)|<|)(?P<words>[By1Tvmj=woihat]{0,6})(?P<qualities>L?Q(?:S{0,2}/?[io]?Q){0,4}S{0,2})"
+    r"(?![QS/&]{0,9}[LW]{0,3}[RIUFH]|[WPQS])(?:C(?![QLRIr]))?>?"
+)
+NEXT_QUALITY = re.compile(r",?&?(?P<qualities>QS)(?![QS]{0,9}[LW]{0,3}[RIUFH])")  # "with X style, and Y material"
+LATER_COUNT = re.compile(r"(?:[:=<]?C(?=[RI]:|(?![AQLWS]{0,5}[RIrPwik]))>?)")
+LATER_BOUND = re.compile(r"[,<]?b(?![vhatQRI])>?")
+OTHER_COUNT = re.compile(r",?[/y]{1,2}C(?![QLWS]{0,5}[RIrPk])")
+LATER_AREA = re.compile(r"[<ovmj=T]{0,4}A>?")
+TABLE_SEATS = re.compile(r"(?:[Tjw]{0,2}kC|fC|[Tjwf]{0,2}Ck)(?![QLWS]{0,5}[RI])P?")
+
+
+@dataclass
+class Phrase:
+    """`kind` is that of its main word. The fields from `negated` on are set once the whole sentence is read."""
+
+    kind: Kind
+    text: str = ""
+    head: Choice | None = None
+    article: str = ""
+    plural: bool = False
+    amount: Amount | None = None
+    area: Amount | None = None
+    qualities: list[Choice] = field(default_factory=list)
+    unwanted: list[Choice] = field(default_factory=list)
+    look: str = ""
+    vivid: bool = False  # the look has a word that is known to describe looks
+
+    negated: bool = False
+    must: bool = False
+    alternative: bool = False  # to the phrase before
+    room: Choice | None = None
+    likely_room: Choice | None = None
+    likely_qualities: list[Choice] = field(default_factory=list)
+    every: bool = False
+    names_a_place: bool = False  # a room that only says where something else is
+
+
+def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
+    tokens = _tidy(tokens)
+    kinds = shape(tokens)
+    result, place = [], 0
+    while place < len(tokens):
+        match = PHRASE.match(kinds, place)
+        assert match
+        if tokens[place].kind in (Kind.AREA, Kind.PRICE) and not (match["head"] == "R" and _fits_room(tokens[place])):
+            phrases, end = [Phrase(tokens[place].kind, amount=tokens[place].value)], place + 1
+        elif match["head"] in ("R", "I", "D", "G") or match["adjectives"].strip("S") or match["head"] == "U":
+            phrases, end = _phrases(tokens, kinds, match)
+        elif match["head"] == "r" and match["count"]:
+            phrases, end = [Phrase(Kind.ROOMS, amount=tokens[match.start("count")].value)], match.end()
+        else:
+            result.append(tokens[place])
+            place += 1
+            continue
+        result += [Token(Kind.PHRASE, phrase.text, phrase) for phrase in phrases]
+        place = end
+    return recast(drop(result, "[bkSFrO]"), "[<>]", Kind.COMMA)
+
+
+def _tidy(tokens: Sequence[Token]) -> list[Token]:
+    tokens = rewrite(tokens, "I[QLS]{0,4}I|R[Rr]", _one_name)
+    tokens = rewrite(tokens, "t(?:P|R(?==))|0(?=QS?I)", _reworded)
+    tokens = drop(tokens, "(?<=s)[RI]|(?<=s=)Q(?!S)|Q(?=P)")  # "I study", "we are Korean", "my Korean wife"
+    tokens = rewrite(tokens, "(?<=[0-3])Q{1,2}S?[fi]tI", lambda run: [run[-2], *run[:-3], run[-1]])  # "no silk for the"
+    tokens = rewrite(tokens, "Cot(?=R)", lambda _: [Token(Kind.A)])  # "one of the bedrooms"
+    tokens = rewrite(tokens, "C[kP][QL]{0,3}I", _seated)
+    return rewrite(tokens, "n[at]?[QLWRIUG]{1,4}", lambda run: [Token(Kind.LOOK, words_of(run))])
+
+
+def _one_name(run: list[Token]) -> list[Token]:
+    """ "L-shaped leather sofa" and "en suite bathroom" each name one thing."""
+    first, *between, last = run
+    same = last.kind is Kind.ROOMS or first.value.core <= last.value.core
+    return [*between, replace(first, text=f"{first.text} {last.text}")] if same else run
+
+
+def _reworded(run: list[Token]) -> list[Token]:
+    """ "My son" and "my office is" begin a story. "A non-leather sofa" asks for a sofa, as "the sofa" does."""
+    if run[0].text == "non":
+        return [*run, Token(Kind.THE)]
+    return [Token(Kind.SUBJECT), Token(Kind.TOPIC)] if run[0].text in ("my", "our") else run
+
+
+def _seated(run: list[Token]) -> list[Token]:
+    """ "Six-seater table" is "table that seats six"."""
+    count, _, *piece = run
+    return [*piece, Token(Kind.SEATS), count] if "Dining Table" in piece[-1].value.core else piece
+
+
+def _fits_room(token: Token) -> bool:
+    return token.kind is Kind.AREA and token.value.measured("least").low <= LARGEST_ROOM
+
+
+def _phrases(tokens: Sequence[Token], kinds: str, match: re.Match[str]) -> tuple[list[Phrase], int]:
+    """The phrase that `match` begins, any that it implies, and where they end."""
+
+    def part(name: str) -> Sequence[Token]:
+        return tokens[match.start(name) : match.end(name)]
+
+    adjectives, head = part("adjectives"), part("head")
+    phrase = Phrase(head[0].kind if head else Kind.FURNITURE, words_of(head), article=match["article"])
+    phrase.qualities = [token.value for token in adjectives if token.kind is Kind.QUALITY]
+    phrase.amount = next((token.value for token in part("count")), None)
+    phrase.area = next((token.value for token in part("area")), None)
+    phrase.vivid = bool(re.search("[LU]", match[0]))
+    if phrase.vivid or "W" in match["adjectives"]:
+        phrase.look = words_of([*adjectives, *(token for token in head if token.kind in "RIU")]).replace(" ,", ",")
+    if phrase.kind not in (Kind.ROOM, Kind.PIECE, Kind.STUDIO, Kind.PLACE):
+        # "wooden floors" and "green hills" say nothing of the furniture
+        colours_something = match[0].endswith("W") and any(each.field == "colour" for each in phrase.qualities)
+        if phrase.kind is Kind.SURFACE or colours_something:
+            phrase.qualities, phrase.vivid = [], True
+        phrase.kind = Kind.FURNITURE if phrase.qualities else Kind.LOOK
+        return [phrase], match.end() - (match["head"] == "H")
+    if phrase.kind is Kind.PLACE:
+        phrase.text = head[0].value
+    if phrase.kind in (Kind.STUDIO, Kind.PLACE):
+        return [phrase], match.end()
+    phrase.head, phrase.plural = head[0].value, head[0].text.endswith("s")
+    if match["ordinal"] and phrase.kind is Kind.ROOM and (ordinal := part("ordinal")[0].value) > 1:
+        phrase.amount = Amount(ordinal, ordinal, "least")
+    return _read_on(phrase, tokens, kinds, match.end())
+
+
+def _read_on(phrase: Phrase, tokens: Sequence[Token], kinds: str, end: int) -> tuple[list[Phrase], int]:
+    """Take in what follows the name of a room or a piece and still describes it."""
+
+    def values(match: re.Match[str], kind: Kind) -> list:
+        return [token.value for token in tokens[match.start() : match.end()] if token.kind is kind]
+
+    assert phrase.head
+    if "Dining Table" in phrase.head.core and (match := TABLE_SEATS.match(kinds, end)):
+        seats = values(match, Kind.COUNT)[0]
+        return [phrase, Phrase(Kind.PIECE, head=choice("category", "Dining Chair"), amount=seats)], match.end()
+    if not phrase.amount and (match := LATER_COUNT.match(kinds, end)):
+        phrase.amount, end = values(match, Kind.COUNT)[0], match.end()
+    if phrase.amount and (match := OTHER_COUNT.match(kinds, end)):
+        low, high = sorted((phrase.amount.low, values(match, Kind.COUNT)[0].high))
+        phrase.amount, end = replace(phrase.amount, low=low, high=high), match.end()
+    if phrase.amount and not phrase.amount.bound and (match := LATER_BOUND.match(kinds, end)):
+        phrase.amount, end = replace(phrase.amount, bound=values(match, Kind.BOUND)[0]), match.end()
+    is_room = phrase.kind is Kind.ROOM
+    if is_room and (match := LATER_AREA.match(kinds, end)):
+        [area] = values(match, Kind.AREA)
+        if (_fits_room(Token(Kind.AREA, value=area)) and (not phrase.amount or match[0][0] in "<o")) or match[0] == "<A>":
+            phrase.area, end = area, match.end()
+    later = False
+    while match := LATER_QUALITY.match(kinds, end) or (NEXT_QUALITY.match(kinds, end) if later else None):
+        words = match.groupdict().get("words", "")
+        if is_room and (phrase.amount or not words):
+            break
+        (phrase.unwanted if "1" in words else phrase.qualities).extend(values(match, Kind.QUALITY))
+        phrase.must |= "m" in words
+        end, later = match.end(), True
+    return [_resolved(phrase)], end
+
+
+def _resolved(phrase: Phrase) -> Phrase:
+    """ "Two bed" counts bedrooms, "a bed" is furniture; "two baths" are rooms, "a bath" is a tub."""
+    if phrase.text in ("bed", "beds") and phrase.amount and not phrase.qualities:
+        meaning = choice("room", "bedrooms")
+    elif phrase.text == "bath" and not phrase.amount and phrase.article:
+        meaning = choice("category", "Bathtub")
+    else:
+        return phrase
+    return replace(phrase, kind=token_for(meaning, "").kind, head=meaning)

@@ -1,0 +1,71 @@
+"""How well each home's pictures fit a query: one vector a home for all of them, view by view for a shortlist."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from engine.catalog.store import Catalog
+from engine.search.inventory import ranges
+
+HOMES_PER_PASS = 256
+# Of standardised scores. A retriever knows the catalogue's kind of home better than the backbone does.
+POOLED_WEIGHT, RETRIEVER_WEIGHT, VIEWS_WEIGHT = 0.5, 1.0, 0.5
+
+
+@dataclass(frozen=True)
+class Query:
+    """`vectors` is (m, width), with a sign for each: 1 if wanted, else -1. `trained` is the retriever's vector."""
+
+    vectors: np.ndarray
+    signs: np.ndarray
+    trained: np.ndarray | None
+
+
+class Pictures:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._features = torch.from_numpy(catalog.features)
+        self._sizes = np.diff(catalog.offsets)
+        self.present = self._sizes > 0
+        self._pooled = np.zeros((len(self._sizes), catalog.features.shape[1]), dtype=np.float32)
+        for start in range(0, len(self._sizes), HOMES_PER_PASS):
+            positions = np.arange(start, min(start + HOMES_PER_PASS, len(self._sizes)))
+            sums = torch.segment_reduce(self._views(positions), "sum", lengths=torch.from_numpy(self._sizes[positions]))
+            self._pooled[positions] = torch.nn.functional.normalize(sums, dim=1).numpy()
+
+    @staticmethod
+    def query(vectors: np.ndarray, wanted: np.ndarray | None = None, trained: np.ndarray | None = None) -> Query:
+        signs = np.ones(len(vectors)) if wanted is None else np.where(wanted, 1, -1)
+        return Query(vectors, signs.astype(np.float32), trained)
+
+    def overall(self, query: Query) -> np.ndarray:
+        """(homes,) in standard deviations."""
+        scores = POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
+        if query.trained is not None:
+            scores += RETRIEVER_WEIGHT * _standardised(self._catalog.home_vectors @ query.trained, self.present)
+        return scores
+
+    def closer(self, positions: np.ndarray, query: Query) -> np.ndarray:
+        """What those homes' best views add to `overall`. Never negative, so the shortlist stays ahead of the rest."""
+        sizes = self._sizes[positions]
+        cosines = self._views(positions) @ torch.from_numpy(query.vectors).T
+        nearest = torch.segment_reduce(cosines, "max", lengths=torch.from_numpy(sizes), initial=-1).numpy()
+        scores = _standardised(nearest @ query.signs, sizes > 0)
+        return VIEWS_WEIGHT * (scores - scores.min())
+
+    def best_views(self, position: int, query: Query) -> list[int]:
+        """The nearest view to each of the query's vectors; none for a home without pictures."""
+        cosines = self._views(np.array([position])).numpy() @ query.vectors.T
+        return cosines.argmax(axis=0).tolist() if len(cosines) else []
+
+    def _views(self, positions: np.ndarray) -> torch.Tensor:
+        """Those homes' rows in float32. torch converts half floats many times faster than NumPy."""
+        rows = ranges(self._catalog.offsets[positions], self._sizes[positions])
+        return self._features.index_select(0, torch.from_numpy(rows)).float()
+
+
+def _standardised(scores: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """In standard deviations among the `known`, so that scores of different scales can be added. Others get zero."""
+    sample = scores[known] if known.any() else np.zeros(1, dtype=np.float32)
+    return np.where(known, (scores - sample.mean()) / (sample.std() + 1e-6), 0)

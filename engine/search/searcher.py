@@ -1,0 +1,191 @@
+"""Search over one catalogue. Safe to share between threads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from engine import defaults
+from engine.catalog.store import Catalog
+from engine.errors import RoomlensError
+from engine.search import notices
+from engine.search.embedding import Embedding
+from engine.search.evidence import cover, explain
+from engine.search.judge import Judge, Judgement
+from engine.search.lexicon import Choice
+from engine.search.parser import parse
+from engine.search.ranking import Standing, best
+from engine.search.results import Finding, Hit, Results
+from engine.search.wish import Verdict, Wish
+
+if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of it
+    from engine.backbone import Backbone
+    from engine.search.pictures import Pictures, Query
+    from engine.search.retriever import Retriever
+
+MAX_CHARACTERS = 40_000
+MAX_WISHES = 500
+MAX_SYNONYMS = 8  # each costs a pass of the text encoder
+SHORTLIST = 150  # homes whose views are matched one by one
+# In standard deviations of the picture score: what fitting every closer reading of the wishes is worth.
+READINGS_WEIGHT, READINGS_WEIGHT_BESIDE_LOOKS = 12.0, 2.0
+OWN_DESCRIPTION_WEIGHT = 100.0
+# Among equals, a well-listed home first: its verdicts rest on more.
+LISTED_WEIGHT, WELL_LISTED = 0.01, 25
+
+
+class Searcher:
+    """`backbone` is called when the text encoder is first needed, which many searches never do."""
+
+    def __init__(
+        self, catalog: Catalog, backbone: Callable[[], "Backbone"], retriever: "Retriever | None" = None
+    ) -> None:
+        self.catalog = catalog
+        self.embedding = Embedding(backbone)
+        self._backbone = backbone
+        self._retriever = retriever if catalog.home_vectors is not None else None
+        self._judge = Judge(catalog.homes)
+        self._has_pictures = len(catalog.features) > 0
+        self._prior = LISTED_WEIGHT * np.minimum(self._judge.inventory.piece_counts / WELL_LISTED, 1, dtype=np.float32)
+        self._described = defaultdict(list)
+        for position, home in enumerate(catalog.homes):
+            self._described[home.description.strip()].append(position)
+
+    @property
+    def trained(self) -> bool:
+        """False where pictures are matched zero-shot."""
+        return self._retriever is not None
+
+    def search(
+        self,
+        text: str,
+        top: int = 10,
+        offset: int = 0,
+        dropped: Collection[int] = (),
+        must: Collection[int] = (),
+        only: Collection[str] = (),
+    ) -> Results:
+        """`dropped` and `must` hold `Wish.index`es. `only` ranks just those homes, even if they miss a must-have."""
+        understood, synonyms, hint = self._understand(text)
+        wishes = [
+            replace(wish, must=wish.must or wish.index in must) for wish in understood if wish.index not in dropped
+        ]
+        if not wishes:
+            return Results(text, notice=hint or notices.ALL_REMOVED)
+        judgement = self._judge.wishes(wishes)
+        standing = Standing.of(judgement)
+        looks = [wish.kind == "look" for wish in wishes]
+        soft = judgement.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if any(looks) else READINGS_WEIGHT)
+        soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
+        allowed = self._among(only) if only else standing.allowed
+        if not self._has_pictures and all(looks):
+            allowed = allowed & standing.full
+        shown = [wish for wish in wishes if self._needs_pictures(wish)]
+        query = self._query(shown) if shown else None
+        hits = []
+        for position, score in self._page(standing, soft, allowed, query, top, offset):
+            home = self.catalog.homes[position]
+            nearest = dict(zip(shown, self._pictures.best_views(position, query), strict=False)) if query else {}
+            findings = tuple(self._findings(position, judgement, nearest))
+            hits.append(Hit(home, score, findings, cover(home, findings), bool(standing.full[position])))
+        full, total = int((standing.full & allowed).sum()), int(allowed.sum())
+        notice = notices.notice(wishes, full, total, self._has_pictures, synonyms)
+        return Results(text, tuple(wishes), tuple(hits), full, total, notice)
+
+    def like_picture(self, image: Image.Image, top: int = 10, offset: int = 0) -> Results:
+        if not self._has_pictures:
+            raise RoomlensError("This catalogue has no pictures to compare yours with.")
+        query = self._pictures.query(self._backbone().encode_images([image]))
+        return self._like([], query, self._pictures.present, top, offset)
+
+    def like_home(self, home_id: str, top: int = 10, offset: int = 0) -> Results:
+        """By its pictures, or by its description if it has none."""
+        home, others = self.catalog.home(home_id), ~self._among([home_id])
+        views = self.catalog.features_of(self.catalog.positions[home_id]).astype(np.float32)
+        if len(views):
+            return self._like([], self._pictures.query(views), others & self._pictures.present, top, offset)
+        wishes = [replace(wish, must=False) for wish in parse(home.description, self._judge.lexicon)[:MAX_WISHES]]
+        return self._like(wishes, None, others, top, offset)
+
+    @cached_property
+    def _pictures(self) -> "Pictures":
+        from engine.search.pictures import Pictures
+
+        return Pictures(self.catalog)
+
+    def _among(self, home_ids: Collection[str]) -> np.ndarray:
+        chosen = np.zeros(len(self.catalog.homes), dtype=bool)
+        chosen[[self.catalog.positions[self.catalog.home(home_id).id] for home_id in home_ids]] = True
+        return chosen
+
+    def _understand(self, text: str) -> tuple[list[Wish], dict[str, str], str]:
+        """The wishes, the rare words that were taken for furniture, and a hint if there are no wishes."""
+        if len(text) > MAX_CHARACTERS:
+            raise RoomlensError(f"The wish has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
+        lexicon = self._judge.lexicon
+        if lexicon.is_foreign(text):
+            return [], {}, notices.NOT_ENGLISH
+        guessed: dict[str, Choice | None] = {}
+
+        def guess(word: str) -> Choice | None:
+            if word not in guessed and len(guessed) < MAX_SYNONYMS:
+                guessed[word] = self.embedding.synonym(word)
+            return guessed.get(word)
+
+        wishes = parse(text, lexicon, guess if self.catalog.backbone in (None, defaults.BACKBONE) else None)
+        if len(wishes) > MAX_WISHES:
+            raise RoomlensError(f"The text holds {len(wishes):,} wishes, and the limit is {MAX_WISHES}.")
+        if not wishes:
+            return [], {}, notices.NO_WISH
+        if all(wish.kind == "look" and not lexicon.is_english(wish.picture) for wish in wishes):
+            return [], {}, notices.NOT_ENGLISH
+        return wishes, {word: meaning.name for word, meaning in guessed.items() if meaning}, ""
+
+    def _needs_pictures(self, wish: Wish) -> bool:
+        """Facts settle rooms and absences, where every home has facts."""
+        telling = wish.kind == "look" or (wish.kind == "furniture" and wish.wanted) or bool(self._judge.claims)
+        return self._has_pictures and telling and bool(wish.picture)
+
+    def _query(self, shown: Sequence[Wish]) -> "Query":
+        vectors = np.stack([self.embedding.phrase(wish.picture) for wish in shown])
+        wanted = np.array([wish.wanted for wish in shown])
+        text = ". ".join(wish.picture for wish in shown if wish.wanted)
+        trained = self._retriever.embed_query(text, vectors[wanted]) if self._retriever else None
+        return self._pictures.query(vectors, wanted, trained)
+
+    def _page(
+        self, standing: Standing, soft: np.ndarray, allowed: np.ndarray, query: "Query | None", top: int, offset: int
+    ) -> list[tuple[int, float]]:
+        """Positions and scores."""
+        if top < 0 or offset < 0:
+            raise RoomlensError("The number of results and the offset cannot be negative.")
+        positions = np.flatnonzero(allowed)
+        soft = (soft + self._prior + (self._pictures.overall(query) if query else 0))[positions]
+        leaders = best(standing.scores(soft, positions), max(SHORTLIST, offset + top))
+        positions, soft = positions[leaders], soft[leaders]
+        if query and len(positions):
+            soft[:SHORTLIST] += self._pictures.closer(positions[:SHORTLIST], query)
+        scores = standing.scores(soft, positions)
+        return [(int(positions[at]), float(scores[at])) for at in best(scores, offset + top)[offset:]]
+
+    def _like(
+        self, wishes: Sequence[Wish], query: "Query | None", allowed: np.ndarray, top: int, offset: int
+    ) -> Results:
+        judgement = self._judge.wishes(wishes)
+        hits = []
+        for position, score in self._page(Standing.of(judgement), judgement.closeness, allowed, query, top, offset):
+            view = self._pictures.best_views(position, query)[0] if query else None
+            hits.append(Hit(self.catalog.homes[position], score, view=view))
+        return Results("", hits=tuple(hits), total=int(allowed.sum()))
+
+    def _findings(self, position: int, judgement: Judgement, nearest: dict[Wish, int]) -> Iterator[Finding]:
+        """`nearest` has the view most like each wish, which stands in where nothing is known."""
+        for wish, option, verdict in judgement.of_home(position):
+            note, view = explain(self.catalog.homes[position], self._judge.claims.get(position, []), option, verdict)
+            if view is None and verdict is Verdict.UNKNOWN and wish.wanted:
+                view = nearest.get(wish)
+            yield Finding(wish, verdict, note, view)

@@ -1,0 +1,89 @@
+"""Text as people type it, to plain words: shorthand written out, plurals folded, typos mended."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+# Applied in order, ignoring case.
+REWRITES = [
+    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"[\u0300-\u036f\u200b-\u200d\ufeff\ufe0f\u00ad]|</?[a-z]{1,10}/?>", ""),
+        (r"[‘’`]", "'"),
+        (r"[‐-―−]", "-"),
+        (r"\r\n?", "\n"),
+        (r"[^\S\n]+", " "),
+        (r"^ ?(?:[-*+>]+|\d{1,2}[.)](?!\d))", ""),  # bullets
+        (r" \(?\d\) ", ", "),
+        (r"\b(?:can'?t|cannot)\b", "can not"),
+        (r"\bwon'?t\b", "will not"),
+        (r"\b(do|does|did|is|are|was|would|should|could|must|need|has|have)n'?t\b", r"\1 not"),
+        (r"'(?:m|re)\b", " are"),
+        (r"'d\b", " would"),
+        (r"'(?:s|ve|ll)\b|'", ""),
+        (r"\bw/o(?:ut)?\b", "without"),
+        (r"\bw/", "with "),
+        (r"\b(sq|ft|min|max|approx|incl|apt|bd|bdrm)\.(?! (?-i:[A-Z]))", r"\1 "),
+        (r"\be\.g\.|\bi\.e\.", ","),
+        (r"\b(\d) ?b ?[/,]? ?(\d) ?b\b", r"\1 br \2 ba"),
+        (r"\b([a-z]{3,20})[- ]free\b(?! of| from)", r", no \1, "),
+        (r"\b(balcony|leather|sofa)-?less\b", r"no \1"),
+        (r"(?<=\d) ?\+(?! ?(?:\d|an? ))", " or more "),
+        (r"(?<=\d) ?- ?(?=\D?\d)", " to "),
+        (r"(?<=[ ,])-(?=[a-z])", ", no "),
+        (r" -+ |--+", " , "),
+        (r"(?<=[a-z]) ?/ ?(?=\d)", ", "),
+    )
+]
+# A mark before exactly three digits groups thousands. Longer runs of digits are no amounts.
+NUMBER = r"(?:[1-9]\d{0,2}(?:[,. ]\d{3}(?!\d)){1,3}|\d{1,12})(?:\.\d{1,2}(?!\d))?(?:k\b)?"
+WORD = re.compile(
+    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n,;:.!?()/&+|•·*=~≥≤€$£¥₩₹❌🚫]",
+    re.IGNORECASE,
+)
+SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8
+
+
+def split_words(text: str) -> list[str]:
+    """Words, numbers and marks, in their own case but without accents."""
+    text = unicodedata.normalize("NFKD", text)
+    for pattern, replacement in REWRITES:
+        text = pattern.sub(replacement, text)
+    return WORD.findall(text)
+
+
+def number_in(word: str) -> float | None:
+    if not re.fullmatch(NUMBER, word):
+        return None
+    return float(re.sub(r"[,. ](?=\d{3})|k", "", word)) * (1000 if word.endswith("k") else 1)
+
+
+def singular(word: str) -> str:
+    """Rough, which is enough: the tables' words go through it too."""
+    if len(word) < 4 or word.endswith("ss"):
+        return word
+    return re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"lves$", "lf", re.sub(r"ies$", "y", word)))
+
+
+@cache
+def _english() -> SpellChecker:
+    return SpellChecker()
+
+
+def frequency(word: str) -> int:
+    """How often a large English corpus has the word."""
+    return int(_english()[word])
+
+
+def mend(word: str, known: Collection[str]) -> str:
+    """The first of the nearest `known` words, unless `word` is good English or near none."""
+    if len(word) < SHORTEST_MENDED or frequency(word):
+        return word
+    slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS else 2
+    nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
+    return nearest[0] if nearest else word
