@@ -66,16 +66,8 @@ def is_photo_name(path: Path) -> bool:
 
 
 def as_jpeg(picture: Image.Image, quality: int = 90) -> bytes:
-    return _encoded(picture, "JPEG", quality=quality)
-
-
-def as_webp(picture: Image.Image, quality: int) -> bytes:
-    return _encoded(picture, "WEBP", quality=quality, method=6)
-
-
-def _encoded(picture: Image.Image, kind: str, **options: int) -> bytes:
     buffer = io.BytesIO()
-    picture.save(buffer, kind, **options)
+    picture.save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()
 
 

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path, PurePath
 from typing import Any
 
+from engine.errors import RoomlensError
 from engine.photos.advice import SCORE_RULE, overall_score, tip
 from engine.photos.decode import as_jpeg, decode
 from engine.photos.gallery import ORDER_RULE, Gallery
@@ -14,6 +15,7 @@ from engine.photos.results import PhotoResult
 from engine.spreadsheet import write_csv
 
 VERSION = 1
+FILES = ("scores.csv", "scores.json", "gallery.zip")
 ZIP_SIDE = 4096
 MAX_STEM = 60  # characters, so that any name fits a file system's 255 bytes
 COLUMNS = (
@@ -51,9 +53,15 @@ def write_zip(gallery: Gallery, path: Path) -> None:
         archive.writestr("scores.csv", as_csv(gallery))
 
 
+def check_free(folder: Path) -> None:
+    for name in FILES:
+        if (folder / name).exists():
+            raise RoomlensError(f"{folder / name} already exists. Delete it, or export to another folder.")
+
+
 def write_exports(gallery: Gallery, folder: Path) -> list[Path]:
     """The paths of the CSV, the JSON and the zip."""
-    table, report, archive = folder / "scores.csv", folder / "scores.json", folder / "gallery.zip"
+    table, report, archive = (folder / name for name in FILES)
     folder.mkdir(parents=True, exist_ok=True)
     table.write_bytes(as_csv(gallery))
     report.write_bytes(as_json(gallery))

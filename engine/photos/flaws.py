@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 MIN_LONG_SIDE = 500
-DARK_BELOW = 70  # of 255, for the brightest tenth: a lit building at night is not dark
-BLURRED_BELOW = 0.36
+DARK_BELOW = 80  # of 255, for the brightest tenth: a lit building at night is not dark
+BLURRED_BELOW = 0.24  # a sharp photo is near 0.5, and a ramp wider than BLUR_SPAN is 1 in 6
 BLUR_SPAN = 6  # pixels, in a picture reduced to MIN_LONG_SIDE
 
 FLAWS = {
@@ -30,5 +30,5 @@ def find_flaws(picture: Image.Image) -> tuple[str, ...]:
 
 def _steepness(grey: np.ndarray) -> float:
     """The share of a strong edge's contrast that falls within one pixel. Bare walls and dim light do not change it."""
-    step, span = (np.percentile(np.abs(grey[gap:] - grey[:-gap]), 99.5) for gap in (1, BLUR_SPAN))
+    step, span = (np.percentile(np.abs(grey[gap:] - grey[:-gap]), 99.9) for gap in (1, BLUR_SPAN))
     return float(step / max(span, 1))

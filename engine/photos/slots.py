@@ -60,6 +60,8 @@ PLANES = ("floor", "ceiling", "walls")
 BASIS = torch.block_diag(*(slot.basis for slot in SLOTS.values()))
 OUTPUTS = [len(slot.basis) for slot in SLOTS.values()]
 LOGITS = [len(slot.values) for slot in SLOTS.values()]
+SLOT_OF_OUTPUT = torch.repeat_interleave(torch.tensor(OUTPUTS))
+SLOT_OF_LOGIT = torch.repeat_interleave(torch.tensor(LOGITS))
 
 
 def slot_probabilities(logits: Tensor) -> Probabilities:

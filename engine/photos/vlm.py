@@ -1,9 +1,11 @@
 """Any transformers image-text model with its processor, set to see one square picture and no tiles."""
 
+import inspect
 from collections.abc import Sequence
 
+import torch
 from PIL import Image
-from torch import nn
+from torch import Tensor, nn
 from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature
 
 from engine.errors import SetupError
@@ -38,6 +40,14 @@ class Vlm:
             images=squares, text=list(texts), padding=True, add_special_tokens=False, return_tensors="pt"
         )
         return batch.to(device=self.hardware.device, dtype=self.hardware.dtype)
+
+    def see(self, pictures: Sequence[Image.Image]) -> tuple[Tensor, Tensor]:
+        """The image tokens that the decoder reads, and the patches behind them: each (pictures, count, width)."""
+        inputs = self.inputs(pictures, [self.prompt("")] * len(pictures))
+        wanted = inspect.signature(self.model.get_image_features).parameters
+        seen = self.model.get_image_features(**{name: value for name, value in inputs.items() if name in wanted})
+        patches = seen.last_hidden_state
+        return torch.stack(list(seen.pooler_output)), patches.reshape(len(pictures), -1, patches.shape[-1])
 
     def linear_layers(self, part: nn.Module) -> list[str]:
         """The full names of the attention and MLP layers within `part`, a module of the model."""

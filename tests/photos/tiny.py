@@ -1,6 +1,7 @@
 """Tiny random models of the real architectures, saved as folders. They need no download."""
 
 import json
+import shutil
 
 import pytest
 
@@ -95,3 +96,34 @@ def tiny_siglip(tmp_path_factory):
     (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": model | {"custom_text": True}}))
     words.save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_models(tiny_vlm, tiny_siglip, tmp_path_factory):
+    """Options that make `train scorer` take seconds."""
+    import transformers as hf
+    from safetensors.torch import load_file, save_file
+
+    # Every text gets one vector, so that no random match to a description overrules what was learnt.
+    backbone = shutil.copytree(tiny_siglip, tmp_path_factory.mktemp("wordless") / "siglip")
+    weights = load_file(f"{tiny_siglip}/open_clip_model.safetensors")
+    weights |= {"text.ln_final.weight": weights["text.ln_final.bias"].clone()}
+    weights["text.ln_final.bias"] = weights["text.ln_final.bias"] + 1
+    save_file(weights, backbone / "open_clip_model.safetensors")
+
+    folder = tmp_path_factory.mktemp("dinov2")
+    hf.set_seed(0)
+    config = hf.Dinov2Config(hidden_size=16, num_hidden_layers=2, num_attention_heads=2, patch_size=28)
+    hf.Dinov2Model(config).save_pretrained(folder)
+    return ["--vlm", tiny_vlm, "--backbone", str(backbone), "--geometry", str(folder)]
+
+
+@pytest.fixture(scope="session")
+def tiny_adapter(tiny_models, tmp_path_factory):
+    """A one-pass adapter on the tiny models, which has learnt `pictures.WALLS`."""
+    from tests.photos.commands import run
+    from tests.photos.pictures import labelled_folder
+
+    folder = tmp_path_factory.mktemp("scorer")
+    run("train", "--data", labelled_folder(folder / "data", 48, 0), "--out", folder / "adapter", *tiny_models)
+    return folder / "adapter"

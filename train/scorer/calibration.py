@@ -1,0 +1,50 @@
+"""Platt scaling of each task's confidence. It changes no answer, so the photos it is fitted on still test accuracy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+
+from engine.photos.answers import Calibration, calibrated, log_odds
+from engine.photos.labels import TASKS, Labels
+from engine.photos.results import Answer
+from train.scorer.metrics import calibration_error, is_right
+
+Outcome = tuple[Answer, Labels]  # an uncalibrated answer, and the truth
+FOLDS = 5
+PULL = 2.0  # towards no correction, for tasks with few examples
+
+
+def fit_calibration(outcomes: Sequence[Outcome]) -> Calibration:
+    fitted = {}
+    for task in TASKS:
+        given = [(answer, truth) for answer, truth in outcomes if task in answer.confidence]
+        odds = np.array([log_odds(answer.confidence[task]) for answer, _ in given])
+        right = np.array([is_right(answer.labels[task], truth[task]) for answer, truth in given])
+        fitted[task] = minimize(_loss, [1.0, 0.0], args=(odds, right), bounds=[(0.05, None), (None, None)]).x.tolist()
+    return fitted
+
+
+def pooled_error(outcomes: Sequence[Outcome]) -> float:
+    """Expected calibration error over every answer given; one to a task that does not apply is wrong."""
+    pairs = [
+        (confidence, is_right(answer.labels[task], truth[task]))
+        for answer, truth in outcomes
+        for task, confidence in answer.confidence.items()
+    ]
+    return calibration_error(*np.array(pairs).T)
+
+
+def cross_validated_error(outcomes: Sequence[Outcome]) -> float:
+    """`pooled_error` with each photo calibrated by a fit on the other folds."""
+    held_out = []
+    for fold in range(FOLDS):
+        calibration = fit_calibration([outcome for index, outcome in enumerate(outcomes) if index % FOLDS != fold])
+        held_out += [(calibrated(answer, calibration), truth) for answer, truth in outcomes[fold::FOLDS]]
+    return pooled_error(held_out)
+
+
+def _loss(line: np.ndarray, odds: np.ndarray, right: np.ndarray) -> float:
+    slope, shift = line
+    scaled = slope * odds + shift
+    return float((np.logaddexp(0, scaled) - right * scaled).sum() + PULL * ((slope - 1) ** 2 + shift**2))

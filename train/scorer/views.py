@@ -1,0 +1,61 @@
+"""Each photo's frozen features, computed once and kept on disk, as it is and as a small mirrored copy."""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from PIL import Image, ImageOps
+from safetensors import safe_open
+from safetensors.torch import save
+from tqdm import tqdm
+
+from engine.files import digest, file_digest, write_atomically
+from engine.photos.decode import as_jpeg
+from engine.photos.features import Encoders, Features
+from train.scorer.dataset import Example
+
+CACHE_VERSION = "1"
+SMALL_SIDE = 128
+
+
+@dataclass(frozen=True)
+class View:
+    example: Example
+    small: bool
+    file: Path
+
+    def picture(self) -> Image.Image:
+        return shrunk(ImageOps.mirror(self.example.picture())) if self.small else self.example.picture()
+
+
+def shrunk(picture: Image.Image) -> Image.Image:
+    """Like the smallest photos in the data, so that among such copies sharpness says nothing about the label."""
+    if max(picture.size) <= SMALL_SIDE:
+        return picture
+    return Image.open(io.BytesIO(as_jpeg(picture.resize((SMALL_SIDE, SMALL_SIDE), Image.Resampling.LANCZOS), 75)))
+
+
+def views_of(examples: Sequence[Example], small: bool, cache: Path, encoders_name: str) -> list[View]:
+    return [
+        View(each, small, cache / digest(CACHE_VERSION, encoders_name, file_digest(each.path), str(small)))
+        for each in examples
+    ]
+
+
+def encode_missing(views: Sequence[View], encoders: Encoders) -> None:
+    missing, size = [view for view in views if not view.file.exists()], encoders.hardware.batch_size
+    for start in tqdm(range(0, len(missing), size), "features", disable=not missing):
+        batch = missing[start : start + size]
+        features = encoders([view.picture() for view in batch])
+        for row, view in enumerate(batch):
+            write_atomically(view.file, save({name: rows[row].cpu().contiguous() for name, rows in features.items()}))
+
+
+def load_features(views: Sequence[View], names: Collection[str], device: torch.device) -> Features:
+    rows = []
+    for view in views:
+        with safe_open(view.file, "pt") as file:
+            rows.append({name: file.get_tensor(name) for name in names})
+    return {name: torch.stack([row[name] for row in rows]).to(device) for name in names}
