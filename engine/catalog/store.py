@@ -5,10 +5,12 @@ import json
 import re
 import shutil
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -23,8 +25,6 @@ from engine.scenes.views import View
 FORMAT = 1
 MANIFEST = "catalog.json"
 HOMES_FOLDER = "homes"
-PLAN = "plan.webp"
-MODEL = "home.glb"
 HOME_LIST = TypeAdapter(list[Home])
 # Only names of this shape are ever deleted, whatever else the user keeps in the folder.
 OWN_NAME = re.compile(r"(homes-|features-|retriever-)?[0-9a-f]{20}(\.json\.gz|\.safetensors)?|\.[0-9a-f]{32}\.partial")
@@ -59,12 +59,7 @@ class Catalog:
 
     @classmethod
     def open(cls, root: Path) -> "Catalog":
-        if not (root / MANIFEST).is_file():
-            raise RoomlensError(f"{root} is not a catalogue. Make one with `roomlens index SOURCE --out {root}`.")
-        try:
-            manifest = json.loads((root / MANIFEST).read_bytes())
-            if manifest["format"] != FORMAT:
-                raise RoomlensError(f"{root} has catalogue format {manifest['format']}. Upgrade Roomlens to open it.")
+        with _reading(root) as manifest:
             homes = HOME_LIST.validate_json(gzip.decompress((root / manifest["homes"]).read_bytes()))
             arrays = safetensors.numpy.load_file(root / manifest["features"])
             return cls(
@@ -77,8 +72,6 @@ class Catalog:
                 arrays.get("home_vectors"),
                 manifest["retriever"],
             )
-        except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error, SafetensorError) as error:
-            raise RoomlensError(f"The catalogue in {root} is damaged ({error}). Index into a new folder.") from error
 
     def save(self) -> None:
         """Publish these homes, whose pictures are already in place, and delete what they replace."""
@@ -124,6 +117,27 @@ class Catalog:
         name = pattern.format(digest(content))
         write_atomically(self.root / name, content)
         return name
+
+
+def backbone_of(root: Path) -> str | None:
+    """None where there is no catalogue yet, or it has no pictures."""
+    if not (root / MANIFEST).exists():
+        return None
+    with _reading(root) as manifest:
+        return manifest["backbone"]
+
+
+@contextmanager
+def _reading(root: Path) -> Iterator[dict[str, Any]]:
+    if not (root / MANIFEST).is_file():
+        raise RoomlensError(f"{root} is not a catalogue. Make one with `roomlens index SOURCE --out {root}`.")
+    try:
+        manifest = json.loads((root / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise RoomlensError(f"{root} has catalogue format {manifest['format']}. Upgrade Roomlens to open it.")
+        yield manifest
+    except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error, SafetensorError) as error:
+        raise RoomlensError(f"The catalogue in {root} is damaged ({error}). Index into a new folder.") from error
 
 
 def _delete_others(folder: Path, keep: set[object]) -> None:

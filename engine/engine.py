@@ -1,0 +1,132 @@
+"""The one owner of the models and the catalogue. The page, the HTTP API and the command line all call it.
+
+Everything loads on first use, imports included, so a command pays only for what it touches.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import assets
+from engine import defaults
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from engine.backbone import Backbone
+    from engine.catalog.store import Catalog
+    from engine.hardware import Hardware
+    from engine.photos.results import Answer, PhotoResult
+    from engine.photos.scorer import Scorer
+    from engine.scenes.renderer import Renderer
+    from engine.search.results import Results
+    from engine.search.searcher import Searcher
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means: the retriever that the catalogue was indexed with, no adapter, the VLM that the adapter names."""
+
+    catalog: Path = assets.DEMO_CATALOG
+    retriever: Path | None = None
+    adapter: Path | None = assets.SCORER
+    vlm: str | None = None
+    search_on_cpu: bool = False
+
+
+class Engine:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self._parts: dict[Hashable, Any] = {}
+        self._loading: dict[Hashable, threading.Lock] = {}
+        self._scoring = threading.Lock()
+        self._resources = ExitStack()
+
+    def search(
+        self, text: str, top: int = 10, offset: int = 0, dropped: Collection[int] = (), must: Collection[int] = ()
+    ) -> Results:
+        return self.searcher.search(text, top=top, offset=offset, dropped=dropped, must=must)
+
+    def score(self, photos: Iterable[tuple[str, Path]]) -> Iterator[PhotoResult]:
+        """One result for each (name, path), in order, as batches finish."""
+        from engine.photos.results import score_photos
+
+        return score_photos(self.score_pictures, photos, self.hardware.batch_size)
+
+    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
+        # Held for a batch at a time, so that requests take turns and their memory does not add up.
+        with self._scoring:
+            return self.scorer.score(pictures)
+
+    @property
+    def catalog(self) -> Catalog:
+        from engine.catalog.store import Catalog
+
+        return self._once("catalog", lambda: Catalog.open(self.settings.catalog))
+
+    @property
+    def searcher(self) -> Searcher:
+        return self._once("searcher", self._load_searcher)
+
+    @property
+    def scorer(self) -> Scorer:
+        from engine.photos.scorer import Scorer
+
+        settings = self.settings
+        return self._once("scorer", lambda: Scorer(settings.adapter, settings.vlm, self.hardware, self.backbone))
+
+    @property
+    def scorer_name(self) -> str:
+        from engine.photos.adapter import adapter_name
+
+        return self._once("scorer name", lambda: adapter_name(self.settings.adapter))
+
+    @property
+    def hardware(self) -> Hardware:
+        from engine.hardware import best_hardware
+
+        return self._once("hardware", best_hardware)
+
+    @property
+    def renderer(self) -> Renderer:
+        """Belongs to the thread that first asks for it, so never use it in the web process."""
+        from engine.scenes.renderer import Renderer
+
+        return self._once("renderer", lambda: self._resources.enter_context(Renderer()))
+
+    def backbone(self, name: str, hardware: Hardware | None = None) -> Backbone:
+        from engine.backbone import Backbone
+
+        chosen = hardware or self.hardware
+        return self._once((name, chosen), lambda: Backbone(name, chosen))
+
+    def search_backbone(self) -> Backbone:
+        from engine.hardware import cpu_hardware
+
+        name = self.catalog.backbone or defaults.BACKBONE
+        return self.backbone(name, cpu_hardware() if self.settings.search_on_cpu else None)
+
+    def close(self) -> None:
+        self._resources.close()
+        self._parts.clear()
+
+    def _load_searcher(self) -> Searcher:
+        from engine.catalog.pairing import pair_with_retriever
+        from engine.search.searcher import Searcher
+
+        catalog, retriever = pair_with_retriever(self.catalog, self.settings.retriever)
+        return Searcher(catalog, self.search_backbone, retriever)
+
+    def _once(self, key: Hashable, load: Callable[[], Part]) -> Part:
+        # A lock for each part, so that search never waits for the scorer to load.
+        with self._loading.setdefault(key, threading.Lock()):
+            if key not in self._parts:
+                self._parts[key] = load()
+            return self._parts[key]
