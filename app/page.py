@@ -1,0 +1,90 @@
+"""Puts the tabs and the HTTP API together, and serves them."""
+
+import contextlib
+import os
+import sys
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import gradio as gr
+
+from app import api, limits, theme
+from app.access import decide_access
+from app.tabs import photos, scene
+from app.tabs.review import Workbench
+from app.tabs.search import SearchTab
+from engine.engine import Engine
+from engine.errors import RoomlensError
+
+MASTHEAD = (
+    "<header><h1>Room<span>lens</span></h1><p>Find a home by describing it. See what a hotel photo shows.</p></header>"
+)
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """None leaves a setting to Gradio's environment variables."""
+
+    host: str | None = None
+    port: int | None = None
+    share: bool = False
+    store: Path | None = None
+    models: Path | None = None
+
+
+class Page:
+    def __init__(self, engine: Engine, hosting: Hosting) -> None:
+        self.engine, self.port = engine, hosting.port
+        self.host = hosting.host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
+        self.share = hosting.share or os.environ.get("GRADIO_SHARE", "").lower() == "true"
+        self.access = decide_access(self.host, self.share, hosting.store, os.environ)
+        self.workbench = Workbench(engine, self.access)
+        sweep = (limits.UPLOADS_KEPT_SECONDS // 4, limits.UPLOADS_KEPT_SECONDS)
+        with gr.Blocks(title="Roomlens", analytics_enabled=False, delete_cache=sweep, fill_width=True) as self.demo:
+            gr.HTML(MASTHEAD, apply_default_css=False, js_on_load=None, elem_id="masthead")
+            with gr.Tab("Search"):
+                SearchTab(engine, self.demo)
+            with gr.Tab("Photos"):
+                photos.build(engine, None if self.access.mode == "off" else self.workbench.send_to_review)
+            with gr.Tab("Review"):
+                self.workbench.build()
+            with gr.Tab("Render"):
+                scene.build(hosting.models and hosting.models.resolve())
+            api.add_endpoints(engine)
+        self.demo.queue(max_size=limits.QUEUE_DEPTH)
+
+    def serve(self) -> None:
+        """Returns when the server is stopped."""
+        if self.access.reason:
+            print(self.access.reason, file=sys.stderr)
+        if self.engine.settings.retriever:
+            self.engine.search("")  # a retriever that does not fit stops the start, not every search
+        try:
+            self.demo.launch(
+                server_name=self.host,
+                server_port=self.port,
+                share=self.share,
+                theme=theme.THEME,
+                css_paths=theme.STYLESHEETS,
+                max_file_size=limits.UPLOAD_BYTES,
+                blocked_paths=[str(self.access.store)],
+                app_kwargs={"routes": [self.workbench.route]},
+                footer_links=["api", "settings"],
+                mcp_server=True,
+                run_history=False,
+                enable_monitoring=False,
+                ssr_mode=False,
+                prevent_thread_lock=True,
+            )
+        except OSError as error:
+            raise RoomlensError(f"Cannot listen on {self.host}. Is the port in use? Try --port. ({error})") from error
+        threading.Thread(target=self._warm_up, daemon=True).start()
+        self.demo.block_thread()
+
+    def _warm_up(self) -> None:
+        """The page is already up. A model that fails to load says so to the first request that needs it."""
+        with contextlib.suppress(RoomlensError):
+            self.engine.search("a bright home with a sofa")
+        with contextlib.suppress(RoomlensError):
+            _ = self.engine.scorer

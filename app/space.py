@@ -1,0 +1,42 @@
+"""What Hugging Face Spaces asks of an app, on CPU and on ZeroGPU."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import spaces  # it patches torch on ZeroGPU, so it comes before anything that imports it
+from PIL import Image
+
+import assets
+from app.page import Hosting, Page
+from engine.engine import Engine, Settings
+from engine.photos.results import Answer, PhotoResult, score_photos
+
+PHOTOS_PER_GPU_CALL = 100  # a whole gallery, since each call waits in a queue
+SECONDS_TO_ATTACH_GPU = 10
+SECONDS_PER_PHOTO = 0.2
+
+
+class ZeroGpuEngine(Engine):
+    """A GPU exists only inside `spaces.GPU` calls, which run in another process and spend the visitor's quota."""
+
+    def __init__(self, catalog: Path) -> None:
+        super().__init__(Settings(catalog, search_on_cpu=True))
+        scorer = self.scorer  # ZeroGPU moves only what was loaded at start-up
+
+        @spaces.GPU(duration=lambda pictures: round(SECONDS_TO_ATTACH_GPU + SECONDS_PER_PHOTO * len(pictures)))
+        def score_on_gpu(pictures: Sequence[Image.Image]) -> list[Answer]:
+            return scorer.score(pictures)
+
+        self._score_on_gpu = score_on_gpu
+
+    def score(self, photos: Iterable[tuple[str, Path]]) -> Iterator[PhotoResult]:
+        return score_photos(self.score_pictures, photos, PHOTOS_PER_GPU_CALL)
+
+    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
+        return self._score_on_gpu(pictures)
+
+
+def page_for_this_host() -> Page:
+    catalog = Path(os.environ.get("ROOMLENS_CATALOG") or assets.DEMO_CATALOG)
+    return Page(ZeroGpuEngine(catalog) if spaces.config.Config.zero_gpu else Engine(Settings(catalog)), Hosting())
