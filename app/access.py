@@ -23,7 +23,7 @@ REVIEWERS_VARIABLE = "ROOMLENS_REVIEWERS"
 HOW_TO_CONFIGURE = f"Its owner can turn it on by setting {REVIEWERS_VARIABLE} to name:password pairs, one per reviewer."
 FORGETFUL_HOSTS = ("SPACE_ID", "K_SERVICE", "DYNO")  # set by Spaces, Cloud Run and Heroku, which wipe their disks
 PROXY_HEADERS = re.compile(r"forwarded|via|x-forwarded-.*|x-real-ip|cf-connecting-ip")
-COOKIE = "roomlens-reviewer"
+NAME_COOKIE, SESSION_COOKIE = "roomlens-name", "roomlens-session"  # two, so a leftover token never becomes a name
 SESSION_SECONDS = 14 * 24 * 3600
 MIN_PASSWORD = 8
 GUESSES_PER_MINUTE = 5
@@ -71,13 +71,14 @@ class Gate:
 
     def __init__(self, access: Access) -> None:
         self.access = access
+        self._cookie_name = NAME_COOKIE if access.mode == "name" else SESSION_COOKIE
         self._sessions: dict[str, tuple[str, float]] = {}  # token: name, expiry
         self._wrong_guesses: deque[tuple[float, str]] = deque(maxlen=10_000)
         self._lock = threading.Lock()
 
     def reviewer(self, request: Request) -> str:
         self._admit(request)
-        token = request.cookies.get(COOKIE, "")
+        token = request.cookies.get(self._cookie_name, "")
         if token and self.access.mode == "name":
             return annotator_name(unquote(token))
         name, expiry = self._sessions.get(token, ("", 0.0))
@@ -99,7 +100,7 @@ class Gate:
     def sign_out(self, request: Request) -> str:
         """The Set-Cookie header that clears the session."""
         self._admit(request)
-        self._sessions.pop(request.cookies.get(COOKIE, ""), None)
+        self._sessions.pop(request.cookies.get(self._cookie_name, ""), None)
         return self._cookie(request, "", 0)
 
     def _admit(self, request: Request) -> None:
@@ -128,7 +129,7 @@ class Gate:
             reach = "SameSite=None; Secure; Partitioned"
         else:
             reach = "SameSite=Strict" + ("; Secure" if request.headers.get("origin", "").startswith("https:") else "")
-        return f"{COOKIE}={value}; Max-Age={seconds}; Path=/; HttpOnly; {reach}"
+        return f"{self._cookie_name}={value}; Max-Age={seconds}; Path=/; HttpOnly; {reach}"
 
 
 def _passwords(setting: str) -> dict[str, str]:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.commands.options import AdapterFolder
+from engine.engine import Engine, Settings
 from engine.errors import RoomlensError
 from engine.reviews.location import STORE_VARIABLE, store_folder
 
 if TYPE_CHECKING:
-    from engine.engine import Engine
     from engine.reviews.store import Store
 
 StoreOption = Annotated[
@@ -26,17 +27,19 @@ def import_labels(
     store: StoreOption = None,
     photos: Annotated[Path | None, typer.Option(help="Where `file` starts from, if not the labels' folder.")] = None,
     blind: Annotated[bool, typer.Option("--blind", help="They saw no one else's answers: count in alpha.")] = False,
+    keep_split: Annotated[bool, typer.Option("--keep-split", help="Keep `split` even if all rows share one.")] = False,
 ) -> None:
     """Record a file of labels as one person's judgements, and copy its photos into the store."""
     from engine.reviews.importing import import_file
 
-    counts = import_file(_open(store), labels, annotator, photos, blind)
+    counts = import_file(_open(store), labels, annotator, photos, blind, keep_split)
     typer.echo(f"Imported {counts.judgements} judgements as {annotator}.")
     remarks = {
         "Rows already recorded": counts.unchanged,
         "Rows without labels, passed over": counts.unlabelled,
         "Rows that leave an axis unanswered": counts.partial,
         "Evidence cells dropped as unreadable or at odds with their label": counts.evidence_dropped,
+        "Every row has the same split, so export will choose": counts.split_ignored and "--keep-split keeps the file's",
         "Columns not read": ", ".join(counts.ignored_columns),
     }
     for remark, detail in remarks.items():
@@ -60,7 +63,7 @@ def export(
 def add(
     paths: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
     store: StoreOption = None,
-    adapter: Annotated[Path | None, typer.Option(help="Prefill with this adapter, not the shipped one.")] = None,
+    adapter: AdapterFolder = None,
 ) -> None:
     """Score photos and put them in the review queue."""
     from engine.photos.decode import find_photos
@@ -79,7 +82,7 @@ def add(
 
 def compare(
     adapter: Annotated[Path, typer.Argument(help="The retrained adapter.")],
-    against: Annotated[Path | None, typer.Option(help="The old adapter, if not the shipped one.")] = None,
+    against: Annotated[Path | None, typer.Option(help="The old adapter, if not the bundled one.")] = None,
     store: StoreOption = None,
 ) -> None:
     """Score the labelled photos outside the training split with two adapters, and print each one's accuracy."""
@@ -114,13 +117,11 @@ def _open_existing(named: Path | None) -> "Store":
     return store
 
 
-def _engine(adapter: Path | None) -> "Engine":
-    from engine.engine import Engine, Settings
-
+def _engine(adapter: Path | None) -> Engine:
     return Engine(Settings(adapter=adapter) if adapter else Settings())
 
 
-def _score(store: "Store", paths: Sequence[Path], engine: "Engine") -> int:
+def _score(store: "Store", paths: Sequence[Path], engine: Engine) -> int:
     """Returns how many could not be read."""
     from tqdm import tqdm
 

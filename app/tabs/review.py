@@ -3,19 +3,16 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import gradio as gr
 
 from app.access import Access
 from app.tabs.review_api import PATH, Desk, mount
 from app.tabs.review_views import vocabulary
+from engine.engine import Engine
 from engine.errors import RoomlensError
 from engine.photos.results import PhotoResult
 from engine.reviews.intake import add_scored
-
-if TYPE_CHECKING:
-    from engine.engine import Engine
 
 HERE = Path(__file__).parent
 SCRIPTS = (
@@ -31,7 +28,7 @@ SCRIPTS = (
 class Workbench:
     """Pass `route` to Gradio as `launch(app_kwargs={"routes": [route]})`."""
 
-    def __init__(self, engine: "Engine", access: Access) -> None:
+    def __init__(self, engine: Engine, access: Access) -> None:
         self._desk = Desk(engine, access)
         self.route = mount(self._desk)
 

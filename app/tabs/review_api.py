@@ -6,7 +6,7 @@ import threading
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Request, Response
 from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
@@ -15,6 +15,7 @@ from starlette.routing import Mount
 from app.access import Access, Gate, Refusal
 from app.tabs import review_views as views
 from app.tabs.review_views import Json
+from engine.engine import Engine
 from engine.errors import RoomlensError
 from engine.reviews.agreement import confusion
 from engine.reviews.export import export_reviews
@@ -25,9 +26,6 @@ from engine.reviews.records import MAX_NOTE, Answers, Relevance
 from engine.reviews.relevance import DEPTH, marks_by_wish, search_quality, wish_key
 from engine.reviews.store import Store, StoreError
 
-if TYPE_CHECKING:
-    from engine.engine import Engine
-
 PATH = "/gradio_api/review"  # with server-side rendering, Gradio's front proxy passes on only its own prefixes
 MAX_BODY_BYTES = 256 * 1024
 PRIVATE_PICTURE = {"Cache-Control": "private, max-age=600", "Vary": "Cookie", "X-Content-Type-Options": "nosniff"}
@@ -36,7 +34,7 @@ PRIVATE_PICTURE = {"Cache-Control": "private, max-age=600", "Vary": "Cookie", "X
 class Desk:
     """What the routes share. The store is opened by the first reviewer to need it."""
 
-    def __init__(self, engine: "Engine", access: Access) -> None:
+    def __init__(self, engine: Engine, access: Access) -> None:
         self.engine = engine
         self.gate = Gate(access)
         self.ranking = functools.lru_cache(maxsize=4096)(self._rank)

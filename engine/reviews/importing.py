@@ -29,11 +29,17 @@ class Imported:
     unlabelled: int = 0
     partial: int = 0
     evidence_dropped: int = 0
+    split_ignored: bool = False
     ignored_columns: list[str] = field(default_factory=list)
 
 
-def import_file(store: Store, path: Path, annotator: str, photos: Path | None = None, blind: bool = False) -> Imported:
-    """A row's `file` is looked for under `photos`, by default the labels' own folder, then among the store's names."""
+def import_file(
+    store: Store, path: Path, annotator: str, photos: Path | None = None, blind: bool = False, keep_split: bool = False
+) -> Imported:
+    """A row's `file` is looked for under `photos`, by default the labels' own folder, then among the store's names.
+
+    A `split` that puts every photo on one side would give an export with no other, so it takes `keep_split`.
+    """
     rows = read_label_rows(path)
     importer = _Importer(store, photos or path.parent, annotator_name(annotator), blind)
     problems = []
@@ -49,7 +55,8 @@ def import_file(store: Store, path: Path, annotator: str, photos: Path | None = 
         raise RoomlensError("\n".join([f"Nothing was imported from {path.name}:", *problems[:PROBLEMS_SHOWN], *more]))
     if importer.counts.unlabelled == len(rows):
         raise RoomlensError(f"{path.name} has no labels. Each row needs at least `file` and `main`.")
-    store.append(importer.records)
+    importer.counts.split_ignored = len(importer.sides) == 1 and bool(importer.splits) and not keep_split
+    store.append([*importer.records, *([] if importer.counts.split_ignored else importer.splits)])
     importer.counts.ignored_columns = sorted({key for row in rows for key in row.cells} - {*REQUIRED, *OPTIONAL, ""})
     return importer.counts
 
@@ -58,6 +65,8 @@ class _Importer:
     def __init__(self, store: Store, folder: Path, annotator: str, blind: bool) -> None:
         self.store, self.folder, self.annotator, self.blind = store, folder, annotator, blind
         self.records: list[AnyRecord] = []
+        self.splits: list[SplitChoice] = []
+        self.sides: set[Split] = set()
         self.counts = Imported()
         self._taken: dict[str, tuple[int, Answers]] = {}
         self._listing = functools.cache(_listing)
@@ -82,8 +91,9 @@ class _Importer:
             self.counts.unchanged += 1
             return
         self.records += new_photo
-        if (split := _split(row)) and not (dossier and dossier.split):
-            self.records.append(SplitChoice(photo=photo, split=split))
+        if split := _split(row):
+            self.sides.add(split)
+            self.splits += [] if dossier and dossier.split else [SplitChoice(photo=photo, split=split)]
         judgement = Judgement(
             photo=photo,
             annotator=self.annotator,

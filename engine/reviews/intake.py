@@ -1,7 +1,6 @@
 """How photos, and a model's answers about them, get into a store."""
 
 import hashlib
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def admit(store: Store, photo: str, path: Path, name: str) -> list[AnyRecord]:
     picture = decode(path, MAX_SIDE)
     jpeg = path.read_bytes() if _is_plain_jpeg(path) else as_jpeg(picture)
     store.save_picture(photo, jpeg)
-    printable = os.fsencode(name).decode(errors="replace")  # a file's name need not be valid Unicode
+    printable = name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
     return [Photo(photo=photo, stored=hashlib.sha256(jpeg).hexdigest(), name=printable)]
 
 

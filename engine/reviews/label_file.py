@@ -37,7 +37,7 @@ class LabelRow:
 
     def text(self, column: str) -> str:
         value = self.cells.get(column)
-        return "" if value is None else str(value).strip()
+        return "" if value is None else str(value).encode(errors="replace").decode().strip()
 
     def answers(self) -> dict[str, int | str | None]:
         """For each question that the file has a column for: its answer, or None for an empty cell."""
