@@ -3,13 +3,16 @@ BIN := .venv/bin
 SYSTEM_PACKAGES := $(shell cat packages.txt) chromium
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
-.PHONY: run test lint system demo benchmarks
+.PHONY: run test test-install lint system demo
 
 run: .venv/.run
 	$(BIN)/roomlens serve
 
 test: .venv/.dev system
-	$(BIN)/pytest $(PYTEST_OPTIONS)
+	$(BIN)/pytest
+
+test-install: .venv/.dev
+	$(BIN)/pytest -m install
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

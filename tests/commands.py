@@ -1,10 +1,7 @@
 import json
 import subprocess
-import sys
 
-from tests.browser import REPOSITORY
-
-ROOMLENS = (sys.executable, "-m", "app.cli")
+from benchmarks.harness import REPOSITORY, ROOMLENS
 
 
 def roomlens(*arguments, succeeds=True, command=ROOMLENS, cwd=REPOSITORY, env=None):

@@ -11,9 +11,9 @@ import pytest
 from huggingface_hub import constants
 
 import assets
+from benchmarks.harness import REPOSITORY, ROOMLENS
 from engine.catalog.store import Catalog
-from tests.browser import REPOSITORY
-from tests.commands import ROOMLENS, records
+from tests.commands import records
 from train.homes.generate import write_homes
 
 HEAD = """

@@ -13,7 +13,7 @@ from gradio_client.exceptions import AppError
 
 import assets
 from app import limits
-from tests.browser import REPOSITORY
+from benchmarks.harness import REPOSITORY
 from tests.commands import records, roomlens
 
 WISHES = ["2 bed, balcony, no leather", "green sofa", "a desk", "without a desk", "", "airy studio"]

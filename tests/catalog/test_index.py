@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 import assets
+from benchmarks.harness import REPOSITORY, ROOMLENS
 from engine.catalog.index import CHECKPOINT
 from engine.catalog.pairing import pair_with_retriever
 from engine.catalog.store import Catalog
 from engine.errors import RoomlensError
 from engine.scenes.views import GLB_FILE, PLAN_FILE
-from tests.browser import REPOSITORY
-from tests.commands import ROOMLENS, records
+from tests.commands import records
 from train.homes.rebuild import glb_of
 
 BED = {"category": "double bed", "style": "Modern", "theme": None, "material": "Wood"}
