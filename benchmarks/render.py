@@ -20,6 +20,7 @@ from engine.scenes.selection import choose_shots
 from engine.scenes.sight import Sight
 
 ASPECT = SIZE[0] / SIZE[1]
+SMALL = (256, 192)
 MOSTLY = 0.5
 BLANK = 8  # the standard deviation of a blank picture's grey levels is below this
 
@@ -28,7 +29,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="a 3D-FRONT root")
     parser.add_argument("--compare", type=int, default=10, help="homes that also get random cameras and plain frames")
-    parser.add_argument("--homes", type=int, default=10, help="homes in all, for the memory figures")
+    parser.add_argument("--homes", type=int, default=10, help="homes in all; the further ones are drawn small")
     options = parser.parse_args()
     root, random = options.root, np.random.default_rng(0)
     chosen, drawn, costs, memory, seconds = [], [], [], [], []
@@ -38,22 +39,26 @@ def main() -> None:
             scene = load_front(path, *folders_beside(path))
             sight = Sight(scene)
             shots = choose_shots(sight, ASPECT, MAX_VIEWS)
-            chosen.append(_judge(renderer, sight, shots))
+            chosen.append(_judge(renderer, sight, shots, SIZE if number < options.compare else SMALL))
             seconds.append(time.process_time() - start)
             memory.append(psutil.Process().memory_info().rss / 2**20)
             if number < options.compare:
-                drawn.append(_judge(renderer, sight, [_random_shot(shot, random) for shot in shots]))
+                drawn.append(_judge(renderer, sight, [_random_shot(shot, random) for shot in shots], SIZE))
                 costs.append(_costs(renderer, sight, shots))
 
     print("| cameras | homes | views | pieces shown | in the worst home | blank or mostly one wall |")
     print("|---|---|---|---|---|---|")
-    for name, rows in (("chosen", chosen), ("chosen, homes compared", chosen[: len(drawn)]), ("random", drawn)):
+    for name, rows in (("chosen", chosen[: len(drawn)]), ("random", drawn), ("chosen, all homes", chosen)):
         views, shown, pieces, poor = np.array(rows).T
         coverage = f"{shown.sum() / pieces.sum():.1%} | {(shown / np.maximum(pieces, 1)).min():.1%}"
         print(f"| {name} | {len(rows)} | {views.sum()} | {coverage} | {poor.sum()} |")
     finished, plain = np.mean(costs, axis=0) * 1000
     print(f"\nCPU time of a view: {finished:.0f} ms finished, {plain:.0f} ms plain, a ratio of {finished / plain:.2f}.")
-    print(f"CPU time of a home, from its files to its pictures: median {np.median(seconds):.1f} s.")
+    for size, times in ((SIZE, seconds[: options.compare]), (SMALL, seconds[options.compare :])):
+        if times:
+            print(
+                f"CPU time of a home at {size[0]}x{size[1]}, from files to pictures: median {np.median(times):.1f} s."
+            )
     marks = sorted({max(1, len(memory) * fifth // 5) for fifth in range(1, 6)})
     print("Resident memory:", ", ".join(f"{memory[mark - 1]:.0f} MB after {mark}" for mark in marks), "homes.")
 
@@ -68,10 +73,10 @@ def _random_shot(like: Shot, random: np.random.Generator) -> Shot:
             return Shot(like.room, level_camera(position, random.uniform(0, 2 * np.pi), like.camera.fov))
 
 
-def _judge(renderer: Renderer, sight: Sight, shots: list[Shot]) -> tuple[int, int, int, int]:
+def _judge(renderer: Renderer, sight: Sight, shots: list[Shot], size: tuple[int, int]) -> tuple[int, int, int, int]:
     """Views, pieces shown, pieces, and poor views. Walls are measured afresh, on finer rays than chose the cameras."""
     shown, poor = set(), 0
-    for shot, (view, picture) in zip(shots, renderer.photograph(sight, shots, SIZE), strict=True):
+    for shot, (view, picture) in zip(shots, renderer.photograph(sight, shots, size), strict=True):
         shown |= {box.instance_id for box in view.boxes}
         hits = sight.cast(np.array(shot.camera.position), seen.frame_points(64, 48) @ seen.lens(shot.camera, ASPECT))
         poor += (

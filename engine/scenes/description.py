@@ -1,10 +1,11 @@
-"""A home's facts as English, in the manner of FArMARe: the rooms, then one group of furniture to a sentence.
+"""A home's facts as English, in the manner of FArMARe: the rooms, then a paragraph for each, a sentence to a group.
 
 Texts are split at full stops, so none may occur inside a sentence; that is why areas are whole numbers.
 """
 
 import re
 from collections import Counter
+from itertools import cycle
 
 from engine.scenes.facts import Facts, Item, RoomFacts
 from engine.vocabulary.tables import (
@@ -22,7 +23,7 @@ from engine.vocabulary.tables import (
 )
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_VERBS = ("also has", "includes", "contains")
+_OPENERS = ("It also has", "There {be}", "It includes", "You will also find", "There {be} also")
 _LEADING = ("bed", "bath", "shower", "cooking", "seating")  # the kinds of piece that a room is for
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|uti)[aeiou]|l-", re.IGNORECASE)
 
@@ -37,13 +38,18 @@ def describe(facts: Facts) -> str:
     sentences = [f"This home has {_number(len(rooms))} room{'s' * (len(rooms) > 1)}: {listed}"]
     if facts.area:
         sentences.append(f"It covers {facts.area:.0f} m²")
+    paragraphs = [sentences]
     described: set[str] = set()
     for room in rooms:
         if room.furniture:
             first = "Another" if room.type in described else "One" if types[room.type] > 1 else "The"
-            sentences += _room_sentences(room, first)
+            paragraphs.append(_room_sentences(room, first))
             described.add(room.type)
-    return " ".join(" ".join(sentence.replace(".", " ").split()) + "." for sentence in sentences)
+    return "\n\n".join(" ".join(map(_closed, paragraph)) for paragraph in paragraphs)
+
+
+def _closed(sentence: str) -> str:
+    return " ".join(sentence.replace(".", " ").split()) + "."
 
 
 def _room_order(room: RoomFacts) -> tuple[bool, bool, bool, float]:
@@ -51,13 +57,13 @@ def _room_order(room: RoomFacts) -> tuple[bool, bool, bool, float]:
 
 
 def _room_sentences(room: RoomFacts, first: str) -> list[str]:
-    name = ROOMS.display(room.type)
-    groups = sorted(Counter(room.furniture).items(), key=lambda group: _piece_order(group[0]))
-    opening, *rest = (_pieces(item, count) for item, count in groups)
+    leading, *rest = sorted(Counter(room.furniture).items(), key=lambda group: _piece_order(group[0]))
     size = f" ({room.area:.0f} m²)" if room.area else ""
-    again = "The" if first == "The" else "This"
-    more = [f"{again} {name} {_VERBS[turn % len(_VERBS)]} {pieces}" for turn, pieces in enumerate(rest)]
-    return [f"{first} {name}{size} has {opening}", *more]
+    more = [
+        f"{opener.format(be='are' if count > 1 else 'is')} {_pieces(item, count)}"
+        for opener, (item, count) in zip(cycle(_OPENERS), rest)
+    ]
+    return [f"{first} {ROOMS.display(room.type)}{size} has {_pieces(*leading)}", *more]
 
 
 def _piece_order(item: Item) -> tuple[int, bool]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -28,6 +29,9 @@ class Renderer:
     """An OpenGL context belongs to one thread: use one renderer in a process, as a context manager."""
 
     def __enter__(self) -> Self:
+        # torch loads triton on demand, and triton crashes if it finds Mesa's LLVM in the process before its own.
+        with suppress(ImportError):
+            import triton  # noqa: F401
         os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
         try:
             import pyrender

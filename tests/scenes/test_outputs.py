@@ -25,13 +25,10 @@ def test_a_description_has_one_group_of_furniture_to_a_sentence():
         RoomFacts("a", "Bedroom", 12.2, (chair, Item("Single bed", colour="blue"), chair)),
         RoomFacts("b", "Bedroom", 9.0, (Item("Armchair"), Item("No. 14 chair"))),
     )
-    assert describe(Facts(rooms)).split(". ") == [
-        "This home has three rooms: two bedrooms and one kitchen",
-        "It covers 28 m²",
-        "One bedroom (12 m²) has a blue single bed",
-        "This bedroom also has two industrial dining chairs",
-        "Another bedroom (9 m²) has an armchair",
-        "This bedroom also has a No 14 chair.",
+    assert describe(Facts(rooms)).split("\n\n") == [
+        "This home has three rooms: two bedrooms and one kitchen. It covers 28 m².",
+        "One bedroom (12 m²) has a blue single bed. It also has two industrial dining chairs.",
+        "Another bedroom (9 m²) has an armchair. It also has a No 14 chair.",
     ]
 
 
@@ -117,3 +114,8 @@ def test_the_command_writes_pictures_views_a_plan_and_a_glb(home, tmp_path):
 def test_without_an_egl_driver_the_message_names_the_packages(home, tmp_path):
     result = run_render(home, tmp_path / "out", __EGL_VENDOR_LIBRARY_FILENAMES=str(tmp_path / "none.json"))
     assert result.returncode != 0 and "libegl1" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_torch_can_be_loaded_after_rendering():
+    script = "from engine.scenes.renderer import Renderer\nwith Renderer():\n    import open_clip"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
