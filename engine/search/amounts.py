@@ -23,6 +23,18 @@ class Amount:
     bound: str | None = None
     unit: str | None = None
 
+    def __or__(self, other: "Amount") -> "Amount":
+        """From the lower to the higher: "two, maybe three", "at least two but under five"."""
+        if self.opposes(other):
+            first, second = self.counted(exact=True), other.counted(exact=True)
+            return Amount(max(first.low, second.low), min(first.high, second.high))
+        return Amount(min(self.low, other.low), max(self.high, other.high), self.bound or other.bound)
+
+    def opposes(self, other: "Amount") -> bool:
+        """Whether one is a lower limit and the other an upper one."""
+        bounds = {self.bound, other.bound}
+        return bool(bounds & {"least", "over"} and bounds & {"most", "under"})
+
     def counted(self, exact: bool) -> Span:
         """`exact` says how to read a bare number. Half a bathroom is a room."""
         low, high = ceil(self.low), ceil(self.high)
@@ -54,16 +66,35 @@ class Amount:
 def fold_amounts(tokens: Sequence[Token]) -> list[Token]:
     """Afterwards no numbers or units remain, and only the bounds that may yet belong to a count before them."""
     tokens = rewrite(tokens, "C", lambda run: [Token(Kind.COUNT, run[0].text, _vague(run[0].value))])
+    tokens = rewrite(tokens, "N<N>|N&(?=[RIQ])|NN", _one_number)
     tokens = rewrite(tokens, "bu?Nu?&u?N", _between)
     tokens = rewrite(tokens, "b[vh:]+(?=u?N)", lambda run: [*run[1:], run[0]])  # "only need one"
     # A unit or bound between two numbers belongs to the second, unless the first is a price or an area.
     tokens = rewrite(tokens, "(?:g[=:o]{0,2}a?)?b{0,2}u?Nu?(?:[j/]y?u?Nu?)?(?:b(?!u?N))?[WL]?", _amount)
+    tokens = rewrite(tokens, "C[,B&]{1,2}C", _limits)
     tokens = rewrite(tokens, "b", lambda run: run if run[0].value in TRAILING else [])
     return drop(tokens, "[ug]")
 
 
 def _vague(least: int) -> Amount:
     return Amount(least, least, "least")
+
+
+def _one_number(run: list[Token]) -> list[Token]:
+    """Read "twenty-five", "two hundred", "two (2)" and "two plus"."""
+    first, last = run[0], run[-1]
+    if last.kind is Kind.AND:
+        return [first, Token(Kind.BOUND, last.text, "least")] if shape(run) == "N&" and last.text == "plus" else run
+    if last.kind is Kind.CLOSE:
+        return [first]
+    if last.text == "hundred":
+        return [Token(Kind.NUMBER, words_of(run), first.value * last.value)]
+    return [Token(Kind.NUMBER, words_of(run), first.value + last.value)] if first.text.endswith("ty") else run
+
+
+def _limits(run: list[Token]) -> list[Token]:
+    first, last = run[0].value, run[-1].value
+    return [Token(Kind.COUNT, words_of(run), first | last)] if first.opposes(last) else run
 
 
 def _between(run: list[Token]) -> list[Token]:
@@ -82,10 +113,10 @@ def _amount(run: list[Token]) -> list[Token]:
         for place, token in enumerate(run)
         if token.kind is Kind.BOUND and (place < kinds.index("N") or token.value in TRAILING)
     ]
-    # "only up to two", "from 2 to 3"
+    # Of "only up to two", "up to" counts.
     bound = min(bounds, key=lambda name: name in ("exactly", "about"), default=None)
-    if len(numbers) > 1 and bound not in ("most", "under") and run[-1].kind is not Kind.BOUND and kinds[0] == "b":
-        bound = "least" if run[0].text.startswith(("at", "min")) else None
+    if len(numbers) > 1 and run[0].text == "from":
+        bound = None
     amount = Amount(numbers[0], numbers[-1], bound, unit)
     if unit in AREA_UNITS:
         kind = Kind.AREA

@@ -1,90 +1,75 @@
-"""How a sentence's phrases bear on each other: which are meant, which negated, which insisted on, and where."""
+"""Sentence by sentence: which phrases are wishes at all, which are insisted on, and which are alternatives."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from engine.search.lexicon import Choice, choice
-from engine.search.phrases import Phrase
-from engine.search.tokens import Kind, Token, drop, recast, rewrite, shape
+from engine.search.negation import mark_negated, resolve_double_negatives
+from engine.search.phrases import Phrase, gaps_of, phrases_of
+from engine.search.scope import furnish_rooms, place_pieces
+from engine.search.tokens import Kind, Token, drop, recast, shape
 
+OFFICE_CHAIR = "Lounge Chair / Cafe Chair / Office Chair"
 # The chairs that are meant beside each piece.
-SEATS = {
-    "Dining Table": "Dining Chair",
-    "Desk": "Lounge Chair / Cafe Chair / Office Chair",
-    "Dressing Table": "Dressing Chair",
-}
-CLAUSE_END = r"(?=[,&B]|$)"
+SEATS = {"Dining Table": "Dining Chair", "Desk": OFFICE_CHAIR, "Dressing Table": "Dressing Chair"}
+LONGEST_HEADING = 6  # tokens
+# "a balcony doesn't matter", "we already have a sofa"
+ASIDE = r"X=?5[^X,&B]*(?=[,&B]|$)|5(?:[^,&Bv]|&(?![svm]))*"
+# From "I" or "we" up to a word of wanting.
+STORY = "s[^vm3,:B]*"
 
 
-@dataclass
-class Context:
-    """What earlier sentences pass on: a list's heading, and the room that "it" stands for."""
+def read_clauses(tokens: Sequence[Token]) -> list[Phrase]:
+    chatty = bool(re.search("s|[!q][^!ql]", shape(tokens)))
+    phrases: list[Phrase] = []
+    room = None
+    for sentence in _sentences(tokens):
+        sentence = place_pieces(_without_story(resolve_double_negatives(drop(sentence, ASIDE)), chatty))
+        mark_negated(sentence)
+        _mark_musts(sentence)
+        room = furnish_rooms(sentence, room)
+        _share_forwards(sentence)
+        _share_backwards(sentence)
+        phrases += phrases_of(sentence)
+    return phrases
 
-    chatty: bool
-    heading: Sequence[Token] = ()
-    room: Choice | None = None
 
-
-def read_clauses(tokens: Sequence[Token], chatty: bool) -> list[Phrase]:
-    context = Context(chatty)
-    return [phrase for sentence in _sentences(tokens, context) for phrase in _read(sentence, context)]
-
-
-def _sentences(tokens: Sequence[Token], context: Context) -> Iterator[list[Token]]:
-    """Each line of a list comes with the list's heading in front."""
+def _sentences(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Each line of a list comes with a copy of the list's heading in front."""
     tokens = recast(tokens, "q(?=s?[0-4]{1,2}[vT]?(?:[!,l]|$))", Kind.COLON)  # "Balcony? No thanks."
-    kinds = shape(tokens)
-    for match in re.finditer(r"([^!ql]+)([!ql]*)", kinds):
-        sentence = list(tokens[match.start() : match.end(1)])
-        if match[1].endswith(":") or (re.fullmatch("[1s]*[vm3y]h?", match[1]) and "l" in match[2]):
-            context.heading = [*sentence[-6:], Token(Kind.COLON)]
+    heading: list[Token] = []
+    for match in re.finditer(r"([^!ql]+)([!ql]*)", shape(tokens)):
+        sentence, (kinds, ending) = list(tokens[match.start() : match.end(1)]), match.groups()
+        if kinds.endswith(":") or ("l" in ending and re.fullmatch("[1s]{0,2}[vm34y]h?", kinds)):
+            heading = [*drop(sentence[-LONGEST_HEADING:], ":$"), Token(Kind.COLON)]
             yield sentence
-        else:
-            heading = [] if ":" in match[1] else context.heading
-            yield [
-                replace(token, value=token.value and replace(token.value)) for token in heading if token.kind != "C"
-            ] + sentence
-            if "ll" in match[2]:
-                context.heading = ()
+            continue
+        yield sentence if ":" in kinds else [*map(_copied, heading), *sentence]
+        if "ll" in ending:
+            heading = []
 
 
-def _read(tokens: list[Token], context: Context) -> list[Phrase]:
-    tokens = drop(tokens, rf"X=?5[^X,&B]*{CLAUSE_END}|5(?:[^,&Bv]|&(?![svm]))*")
-    tokens = recast(tokens, "[013][^X,&BP012]{0,8}2", Kind.MUST)  # "can't live without"
-    tokens = rewrite(tokens, "[02]X=a?4", lambda run: [Token(Kind.MUST), run[1]])  # "no lift is a deal-breaker"
-    tokens = _place_pieces(_without_story(tokens, context.chatty))
-    _negate(tokens)
-    _insist(tokens)
-    _furnish_rooms(tokens, context)
-    _link_neighbours(tokens)
-    return _phrases(tokens)
-
-
-def _phrases(tokens: Sequence[Token]) -> list[Phrase]:
-    return [token.value for token in tokens if token.kind is Kind.PHRASE]
-
-
-def _gaps(tokens: Sequence[Token]) -> list[str]:
-    """The kinds before each phrase, and after the last."""
-    return shape(tokens).split(Kind.PHRASE)
+def _copied(token: Token) -> Token:
+    return replace(token, value=replace(token.value)) if token.kind is Kind.PHRASE else token
 
 
 def _without_story(tokens: list[Token], chatty: bool) -> list[Token]:
-    """Drop what people say about themselves, and unknown words where nothing suggests that they are wished for."""
-    kinds = shape(tokens)
-    story = {place for match in re.finditer("s[^vm3,:B]*", kinds) for place in range(*match.span())}
+    """Blank what people say about themselves, and unknown words where nothing suggests that they are wished for."""
+    kinds = f"!{shape(tokens)}!"
+    story = {place for match in re.finditer(STORY, kinds) for place in range(*match.span())}
     kept = []
-    for place, token in enumerate(tokens):
+    for place, token in enumerate(tokens, 1):
         if token.kind is Kind.PHRASE:
-            phrase, before, after = token.value, kinds[max(place - 1, 0) : place], kinds[place + 1 : place + 2]
-            if before == "i" and phrase.kind is Kind.LOOK and phrase.look.istitle() and not phrase.article:
-                if place not in story:
-                    phrase.kind, phrase.text, phrase.look = Kind.PLACE, phrase.look, ""
-            elif phrase.kind is Kind.LOOK and before == "1" and not phrase.vivid and not phrase.article and after != "":
-                if after not in ",&B:":
-                    continue  # a verb: "I don't relish a balcony"
+            phrase, before, after = token.value, kinds[place - 1], kinds[place + 1]
+            unknown_word = phrase.kind is Kind.LOOK and not phrase.vivid and not phrase.article
+            if unknown_word and before == "1" and after not in ",&B:!":
+                continue  # a verb, as in "I don't relish a balcony"
+            if unknown_word and before == "i" and phrase.look.istitle() and place not in story:
+                phrase.kind, phrase.text, phrase.look = Kind.PLACE, phrase.look, ""
+            if chatty and not phrase.vivid and phrase.kind is not Kind.LOOK:
+                phrase.look = ""
             if _is_story(phrase, before, after, place in story, chatty):
                 token = Token(Kind.TOPIC)
         kept.append(token)
@@ -92,171 +77,69 @@ def _without_story(tokens: list[Token], chatty: bool) -> list[Token]:
 
 
 def _is_story(phrase: Phrase, before: str, after: str, about_writer: bool, chatty: bool) -> bool:
-    asked_for = before in ("v", "w", "m", "0", "2") or phrase.article == "a"
     if phrase.kind is not Kind.LOOK:
-        if not phrase.vivid and chatty:
-            phrase.look = ""
-        return about_writer and phrase.kind is Kind.ROOM and before == "i" and not after
-    if about_writer or after == "P" or before == "P":
-        return not (phrase.vivid and before in ("w", "v"))
-    is_verb = before in ("j", "=") or (after == "X" and not phrase.article)
+        # "I work in an office", "I live in a studio"
+        return about_writer and phrase.kind in (Kind.ROOM, Kind.STUDIO) and before == "i" and after in "!,B&"
+    if about_writer or "P" in (before, after):
+        return not (phrase.vivid and before in "wv")
+    is_verb = before in "j=" or (after in "Xo" and not phrase.article)
+    asked_for = before in "vwm02" or phrase.article == "a"
     return not phrase.vivid and (is_verb or phrase.article == "t" or (chatty and not asked_for))
 
 
-def _place_pieces(tokens: list[Token]) -> list[Token]:
-    """ "A desk in the bedroom or the study": the rooms become part of the piece's phrase."""
-
-    def place(run: list[Token]) -> list[Token]:
-        piece, *rooms = _phrases(run)
-        if piece.kind not in (Kind.PIECE, Kind.FURNITURE) and piece.text != "beds":
-            return run
-        if (
-            rooms[0].kind is not Kind.ROOM
-            or rooms[0].text in ("bed", "beds")
-            or (rooms[0].amount
-            and rooms[0].article == "a")
-        ):
-            return run
-        _as_furniture(piece)
-        piece.room, piece.every = rooms[0].head, rooms[0].article in ("e", "d")
-        if len(rooms) > 1 and rooms[1].kind is Kind.ROOM and run[-2].kind is not Kind.AND:
-            piece.room |= rooms[1].head
-            return run[:1]
-        return run[:1] + run[shape(run).index("X", 1) + 1 :]
-
-    return rewrite(tokens, "X[vmy=jT]{0,4}[if]X(?:/i?X(?![if]X))?", place)
-
-
-def _as_furniture(phrase: Phrase) -> None:
-    """Inside a room, "two beds" are no bedrooms."""
-    if phrase.kind is Kind.ROOM and phrase.text in ("bed", "beds"):
-        phrase.kind, phrase.head = Kind.PIECE, choice("category", "beds")
-
-
-def _negate(tokens: Sequence[Token]) -> None:
-    phrases, gaps = _phrases(tokens), _gaps(tokens)
-    for place, phrase in enumerate(phrases):
-        # "balcony not needed", "leather is a no-go", "study: no"
-        ending = ",&B" if place + 1 < len(phrases) else ",&B$"
-        after = re.match(r"[=:Tas]{0,4}(?:4|[013][^P,&B]*)([,&B$])|[=Ta]{0,3}4()", f"{gaps[place + 1]}$")
-        if after and (after[1] or "") in ending:
-            for earlier in range(place, -1, -1):
-                phrases[earlier].negated = True
-                if gaps[earlier] != "/" and not (gaps[earlier] == "&" and phrase.plural):
-                    break
-        if trigger := re.search(r"([0-3])[^P,&Bs0-3]*$|([3])s[vm]=?$", gaps[place][-12:]):
-            for follower in range(place, _end_of_list(phrases, gaps, place, trigger[0])):
-                phrases[follower].negated = True
-
-
-def _end_of_list(phrases: list[Phrase], gaps: list[str], start: int, trigger: str) -> int:
-    """Where a negation that begins at phrase `start` stops. "No A, B or C" covers all three, "no A, B, C" only A."""
-    first, end, is_verb = phrases[start], start + 1, trigger[0] in "13"
-    for place in range(start + 1, len(phrases)):
-        phrase, gap = phrases[place], gaps[place]
-        both_qualities = first.kind is phrase.kind is Kind.FURNITURE
-        alike = not phrase.amount and (phrase.article == first.article or (is_verb and phrase.plural != first.plural))
-        if (":" in trigger and re.fullmatch("[,&/]+", gap)) or (re.fullmatch(",?/[oiwfvh]?", gap) and (alike or end == place)):
-            end = place + 1
-        elif gap in ("&", ",&") and alike and (is_verb or both_qualities or (trigger[0] == "2" and end == place)):
-            if gap == ",&" and end == place:
-                break
-            end = place + 1
-        elif not (gap == "," and alike and (is_verb or both_qualities or first.kind is not Kind.FURNITURE)):
-            break
-    return end
-
-
-def _insist(tokens: Sequence[Token]) -> None:
-    phrases, gaps = _phrases(tokens), _gaps(tokens)
+def _mark_musts(tokens: Sequence[Token]) -> None:
+    phrases, gaps = phrases_of(tokens), gaps_of(tokens)
+    next_words = [following.text for token, following in pairwise([*tokens, Token(Kind.STOP)]) if token.kind == "X"]
     insisting = False
     for place, phrase in enumerate(phrases):
-        if re.search("[Bsvym=]", gaps[place]):
-            insisting = bool(re.search("m[^,&Bsy]*$", gaps[place][-8:])) and "=m" not in gaps[place]
-        phrase.must |= insisting
-        follows = re.match("(?:,?BT|,T)?[=,:]{0,2}m(?![hj=:0-3])", gaps[place + 1])
-        if follows and ("=" in follows[0] or place + 1 == len(phrases) or re.search("m[,&B]", gaps[place + 1])):
-            phrase.must = True
-            if place and gaps[place] == "&" and _verb_after(tokens, phrase) == "are":
-                phrases[place - 1].must = True
-
-
-def _verb_after(tokens: Sequence[Token], phrase: Phrase) -> str:
-    return next(following.text for token, following in pairwise(tokens) if token.value is phrase)
-
-
-def _furnish_rooms(tokens: Sequence[Token], context: Context) -> None:
-    """ "A bedroom with a desk and a lamp". Where the room's reach is in doubt, it is only the likely one."""
-    phrases, gaps = _phrases(tokens), _gaps(tokens)
-    room = context.room if re.fullmatch(",?T[vmhw0-2]+", gaps[0]) else None
-    certain, listing, every = True, False, False
-    for place, phrase in enumerate(phrases):
         before, after = gaps[place], gaps[place + 1]
-        if room and certain and before in ("w", "h") and phrase.text == "beds":
-            _as_furniture(phrase)
-        if phrase.kind is Kind.ROOM and not phrase.negated:
-            fronted = before.endswith(("i", "f")) and phrase.article == "t"
-            one_of_them = re.fullmatch("[,&]?[Ce][wh]", after)
-            linked = re.fullmatch("(?:,?T)?[vmjy=1]{0,4}[whv2:][:whvmy02]{0,3}", after)
-            room = phrase.head if fronted or one_of_them or linked or not after else None
-            certain = bool(
-                fronted or one_of_them or (linked and (not phrase.amount or "h" in after or phrase.article == "t"))
-            )
-            certain &= phrase.text not in ("bed", "beds") or bool(one_of_them)
-            listing, every = fronted or ":" in after, phrase.article in ("e", "d") or "e" in after
-            furnished = place + 1 < len(phrases) and phrases[place + 1].kind in (Kind.PIECE, Kind.FURNITURE)
-            phrase.names_a_place = fronted or (certain and furnished and not one_of_them)
-        elif phrase.kind in (Kind.PIECE, Kind.FURNITURE) and room and not phrase.room:
-            if place and phrases[place - 1].kind is not Kind.ROOM and not listing and re.search("[,BsvH]", before):
-                certain = False
-            phrase.room, phrase.likely_room = (room, None) if certain else (None, room)
-            phrase.every = every and certain
-        elif phrase.kind is not Kind.LOOK:
-            room = None
-    last = phrases[-1] if phrases else None
-    context.room = (
-        last.head
-        if last and last.kind is Kind.ROOM and len(phrases) == 1 and not last.amount and "H" not in gaps[0]
-        else room
-        if certain
-        else None
-    )
+        if re.search("[Bsvym=]", before):
+            insisting = bool(re.search("(?<!=)m[^,&Bsym]*$", before))
+        # "a desk is a must", "a desk, and that is essential", "desk (required), lamp"
+        follows = re.match("(?:,?[B&]?T)?[=,:]{0,2}m(?![hj=:0-3])", after)
+        stressed = follows and ("=" in follows[0] or place + 1 == len(phrases) or re.search("m[,&B]", after))
+        phrase.must |= insisting or bool(stressed)
+        if stressed and place and before == "&" and next_words[place] == "are":
+            phrases[place - 1].must = True
 
 
-def _link_neighbours(tokens: Sequence[Token]) -> None:
-    """Alternatives, and what neighbours share: "a leather sofa or armchair", "a desk and a lamp in the study"."""
-    phrases, gaps = _phrases(tokens), _gaps(tokens)
-    pairs = list(zip(pairwise(phrases), gaps[1:], strict=False))
-    for (first, second), gap in pairs:
-        if first.kind is Kind.PIECE and second.kind is Kind.PIECE and first.head and second.head:
-            if first.qualities and not (second.qualities or second.article or second.amount or first.negated):
-                second.qualities = first.qualities if gap == "/" else []
-                second.likely_qualities = first.qualities if gap == "&" else []
-            if second.head.name == "chair" and (seat := SEATS.get(min(first.head.core))):
-                accepted = frozenset([seat, SEATS["Desk"]]) if second.amount else second.head.accepted
-                second.head = replace(second.head, core=frozenset([seat]), accepted=accepted)
+def _neighbours(tokens: Sequence[Token]) -> list[tuple[Phrase, str, Phrase]]:
+    phrases = phrases_of(tokens)
+    return list(zip(phrases, gaps_of(tokens)[1:], phrases[1:], strict=False))
+
+
+def _share_forwards(tokens: Sequence[Token]) -> None:
+    """In "a leather sofa or armchair" both are leather; in "a desk and a chair" it is an office chair."""
+    for first, gap, second in _neighbours(tokens):
+        if not (first.kind is second.kind is Kind.PIECE and first.head and second.head):
+            continue
+        if not (second.qualities or second.article or second.amount or first.negated):
+            second.qualities = first.qualities if gap == "/" else []
+            second.likely_qualities = first.qualities if gap == "&" else []
+        if second.head.name == "chair" and (seat := SEATS.get(min(first.head.core))):
+            accepted = frozenset([seat, OFFICE_CHAIR]) if second.amount else second.head.accepted
+            second.head = replace(second.head, core=frozenset([seat]), accepted=accepted)
+
+
+def _share_backwards(tokens: Sequence[Token]) -> None:
+    """Alternatives, "a desk or a table in the study", and "a sofa and a chair, both leather"."""
     in_list = False
-    for (first, second), gap in reversed(pairs):
-        either = bool(re.fullmatch(",?/[yvhwi,]{0,2}", gap))
-        alike = first.kind is second.kind and first.article == second.article and not first.amount
-        # "Balcony, terrace or patio" is one list; "desk, sofa or armchair" may be two wishes, so only rooms chain.
-        in_list = either or (in_list and gap == "," and alike and _is_outdoors(first))
+    shared: list[Choice] = []
+    for first, gap, second in reversed(_neighbours(tokens)):
+        either = bool(re.fullmatch(",?/[/yvhwi,]{0,3}", gap))
+        # "Balcony, terrace or patio" is one list, but "desk, sofa or armchair" may well be two wishes.
+        outdoors = first.head is not None and first.head.core <= choice("room", "outdoors").core
+        in_list = either or (in_list and gap == "," and outdoors and second.kind is Kind.ROOM and not first.amount)
         second.alternative = in_list and not (first.negated or second.negated)
-        if second.kind is Kind.FURNITURE and (second.article in ("d", "e") or gap.endswith(("di", "ei"))):
-            _share_qualities(phrases, second)
-        if first.kind in (Kind.PIECE, Kind.FURNITURE) and not first.room and (either or gap == "&"):
+        if first.kind in (Kind.PIECE, Kind.FURNITURE) and not first.room and (either or gap in ("&", ",", ",&")):
             first.room = second.room if either else None
             first.likely_room = first.likely_room or second.room or second.likely_room
-
-
-def _is_outdoors(phrase: Phrase) -> bool:
-    return phrase.head is not None and phrase.head.core <= choice("room", "outdoors").core
-
-
-def _share_qualities(phrases: list[Phrase], shared: Phrase) -> None:
-    """ "A sofa and a chair, both leather"."""
-    for phrase in phrases:
-        if phrase is shared:
-            break
-        if phrase.kind is Kind.PIECE and not phrase.negated and not phrase.qualities:
-            phrase.qualities = shared.qualities
+        if second.kind is Kind.FURNITURE and first.kind is Kind.PIECE and (second.article == "d" or "d" in gap):
+            shared, second.qualities = second.qualities, []
+        elif gap != "&":
+            shared = []
+        if first.kind is Kind.PIECE and not first.qualities:
+            first.qualities = shared
+            # "a desk and a bed in oak", "a desk, oak"
+            if (gap == "&" and second.qualities_follow) or (gap == "," and second.kind is Kind.FURNITURE):
+                first.likely_qualities = [] if first.negated or second.negated else second.qualities

@@ -73,9 +73,9 @@ def _pieces(home: Home, facts: Facts, condition: Pieces, verdict: Verdict) -> Ev
     found = [piece for piece in pieces if all(getattr(piece[2], name) in values for name, values in condition.traits)]
     # "A fabric sofa" tells more than "no leather sofa".
     instead = [piece for piece in pieces if piece[2].category in (condition.categories or ())]
-    partly = f" in the {len(listed)} of {len(rooms)} rooms with an inventory" if len(listed) < len(rooms) else ""
+    partly = f" (inventory for {len(listed)} of {len(rooms)} rooms)" if len(listed) < len(rooms) else ""
     if not (shown := found or instead):
-        return "its inventory does not say" if verdict is Verdict.UNKNOWN else f"none{partly}", None
+        return "its inventory does not say" if verdict is Verdict.UNKNOWN else f"none listed{partly}", None
     groups = Counter((_qualities(item, condition), item.category, room.type) for room, _, item in shown)
     note = _listed(
         [
@@ -86,7 +86,7 @@ def _pieces(home: Home, facts: Facts, condition: Pieces, verdict: Verdict) -> Ev
     if verdict is Verdict.UNKNOWN:
         note += "; the inventory says no more"
     elif partly and (not found or verdict is Verdict.MISSED) and not condition.every:
-        note += f"; no other{partly}"
+        note += partly
     return note, _clearest_view(home, shown)
 
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from engine.scenes.facts import Facts, Item
 from engine.search.wish import Pieces, Rooms
-from engine.vocabulary.tables import FURNITURE
+from engine.vocabulary.tables import EXTRAS
 
 FIELDS = [field.name for field in fields(Item)]
-EXTRAS = frozenset(category for category, entry in FURNITURE.terms.items() if entry.extra)
 
 # The least and the most that each home can have of something.
 Bounds = tuple[np.ndarray, np.ndarray]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from engine.search.spelling import frequency, mend, number_in, singular, split_words
+from engine.search.spelling import DASH, frequency, mend, number_in, singular, split_words
 from engine.search.tokens import Kind, Token
 from engine.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, ROOMS, STYLES, THEMES, Entry
 
@@ -20,14 +20,14 @@ TABLES = {
     "room": ROOMS,
 }
 MARKS = {
-    **dict.fromkeys(",;|•·*", Kind.COMMA),
+    **dict.fromkeys(f",;|•·*{DASH}", Kind.COMMA),
     **dict.fromkeys(".!", Kind.STOP),
     **dict.fromkeys(":=", Kind.COLON),
     **{"?": Kind.QUESTION, "\n": Kind.LINE, "(": Kind.OPEN, ")": Kind.CLOSE, "/": Kind.OR, "+": Kind.AND},
 }
 LONGEST_PHRASE = 7
 # "a room for our two kids" is "room for kids".
-OPTIONAL_AFTER = {"for", "keep", "store"}
+OPTIONAL_AFTER = {"for", "keep", "store", "put", "do"}
 OPTIONAL = {"a", "an", "the", "my", "our", "all", "ageing", "aging", "young", "teenage", "live", "in"}
 
 
@@ -79,10 +79,10 @@ class Lexicon:
         for phrase, kind, value in _grammar():
             words = _plain(phrase)
             spellings += words
-            self._phrases[" ".join(map(singular, words))] = kind, value
+            self._phrases[" ".join(words)] = kind, value
         for place in places:
             if words := _plain(place):
-                self._phrases.setdefault(" ".join(map(singular, words)), (Kind.PLACE, place))
+                self._phrases.setdefault(" ".join(words), (Kind.PLACE, place))
                 spellings += words
         self._spellings = list(dict.fromkeys(spellings))
         self._stems = {singular(word) for word in spellings}
@@ -100,15 +100,19 @@ class Lexicon:
         return tokens
 
     def is_foreign(self, text: str) -> bool:
+        """By script, by telltale words, or by having several words and few of them English."""
         words = [word.casefold() for word in split_words(text) if word.isalpha()]
         if sum(len(word) * (-1 if word.isascii() else 2) for word in words) > 0:
             return True
-        grammar = sum(len(word) > 2 and word in self._phrases for word in words)
-        return sum(word in GRAMMAR["foreign"] for word in words) > grammar
+        unlisted = [word for word in words if len(word) > 2 and singular(word) not in self._stems]
+        telltales = sum(word in GRAMMAR["foreign"] for word in unlisted)
+        if 2 * len(unlisted) <= sum(len(word) > 2 for word in words):
+            return False
+        return (telltales > 0 and not all(map(frequency, unlisted))) or (len(words) > 2 and not self.is_english(text))
 
-    def is_english(self, phrase: str) -> bool:
-        """Whether at least half of its words are."""
-        words = [self._mended(word) for word in phrase.casefold().split()]
+    def is_english(self, text: str) -> bool:
+        """Whether at least half of its words are, once mended."""
+        words = {self._mended(word) for word in {word.casefold() for word in split_words(text)} if word.isalpha()}
         return 2 * sum(singular(word) in self._stems or frequency(word) > 0 for word in words) >= len(words)
 
     def _mended(self, word: str) -> str:
@@ -121,18 +125,16 @@ class Lexicon:
             return found
         if (number := number_in(words[0])) is not None:
             found = 1, Kind.NUMBER, number
-        name, phrase, optional = "", [], False
+        name, optional = "", False
         for length, word in enumerate(words, 1):
             if word == "/" or (optional and word in OPTIONAL):
                 continue
             optional = word in OPTIONAL_AFTER
             name += _stem("and" if word == "&" else word)
-            phrase.append(singular(word))
-            spaced = " ".join(phrase)
-            if meaning := self._names.get(name) or (len(phrase) == length and self._phrases.get(spaced)):
+            phrase = " ".join(words[:length])
+            in_singular = " ".join([*words[: length - 1], singular(word)])
+            if meaning := self._names.get(name) or self._phrases.get(phrase) or self._phrases.get(in_singular):
                 found = length, *meaning
-            elif spaced == "and or":
-                found = length, Kind.OR, None
         return found
 
 
@@ -154,7 +156,7 @@ def _names(categories: Iterable[str]) -> Iterator[tuple[str, Kind, Choice]]:
     ]
     for field, phrases, entry in (*unlisted, *listed):
         token = token_for(Choice.of(field, entry), "")
-        # "Kids" alone are people, "Lines" and "Vanity" mean other things in a wish.
+        # In a wish, "kids" are people and a "vanity" is a dressing table.
         yield from ((phrase, token.kind, token.value) for phrase in phrases if phrase not in ("Kids", "Vanity"))
 
 

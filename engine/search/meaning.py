@@ -88,7 +88,8 @@ def _wishes(phrase: Phrase) -> Iterator[Wish]:
 
 def _look(phrase: Phrase) -> Wish:
     look = Look(phrase.look, not phrase.negated)
-    return Wish(f"{'not ' * phrase.negated}{phrase.look}", (look,), picture=phrase.look, wanted=look.wanted)
+    negation = "" if look.wanted else "no " if phrase.plural or not phrase.vivid else "not "
+    return Wish(negation + phrase.look, (look,), picture=phrase.look, wanted=look.wanted)
 
 
 def _counts(phrase: Phrase, exact: bool) -> tuple[Span, list[Span]]:
@@ -97,8 +98,8 @@ def _counts(phrase: Phrase, exact: bool) -> tuple[Span, list[Span]]:
         return (NONE, []) if phrase.negated else (SOME, [Span(2)] if phrase.plural else [])
     count = phrase.amount.counted(exact)
     if phrase.negated:
-        above = count.low == 0 or (exact and count == Span(1, 1))
-        count = Span(count.high + 1) if above else Span(0, count.low - 1)
+        above = (count.low == 0 and count.high < inf) or (exact and count == Span(1, 1))
+        count = Span(count.high + 1) if above else Span(0, max(count.low - 1, 0))
     if count.low == 0:
         return count, [Span(1, count.high)] if count.high else []
     return count, [] if phrase.negated else [phrase.amount.counted(exact=True)]
@@ -128,7 +129,7 @@ def _room_wishes(phrase: Phrase) -> Iterator[Wish]:
             return
     # Every home has the rooms that "a bedroom with a desk" and "one bedroom has a desk" speak of.
     commonplace = head.core in (BEDROOMS, BATHROOMS, LIVING_ROOMS) or phrase.article == "t"
-    if phrase.names_a_place and commonplace and not phrase.area and (not phrase.amount or phrase.amount.high == 1):
+    if phrase.only_a_location and commonplace and not phrase.area and (not phrase.amount or phrase.amount.high == 1):
         return
     count, closer = _counts(phrase, exact=head.core in COUNTED_EXACTLY)
     if phrase.area and not phrase.negated:

@@ -1,6 +1,5 @@
 """Any text to wishes. The steps: `lexicon`, `amounts`, `phrases`, `clauses`, `meaning`."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from engine.search.amounts import fold_amounts
@@ -8,7 +7,7 @@ from engine.search.clauses import read_clauses
 from engine.search.lexicon import Choice, Lexicon, token_for
 from engine.search.meaning import wishes_from
 from engine.search.phrases import fold_phrases
-from engine.search.tokens import Kind, Token, drop, rewrite, shape
+from engine.search.tokens import Kind, Token, drop, rewrite
 from engine.search.wish import Wish
 
 # An unknown word where the name of a thing would stand.
@@ -20,8 +19,7 @@ def parse(text: str, lexicon: Lexicon, guess: Callable[[str], Choice | None] | N
     tokens = fold_amounts(_without_filler(lexicon.tokens(text)))
     if guess:
         tokens = rewrite(tokens, UNKNOWN_NOUN, lambda run: [_guessed(run[0], guess)])
-    chatty = bool(re.search("s|[!q][^!ql]", shape(tokens)))
-    return wishes_from(read_clauses(fold_phrases(tokens), chatty))
+    return wishes_from(read_clauses(fold_phrases(tokens)))
 
 
 def _without_filler(tokens: Sequence[Token]) -> list[Token]:

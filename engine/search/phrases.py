@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from engine.search.amounts import Amount
 from engine.search.lexicon import Choice, choice, token_for
+from engine.search.spelling import DASH
 from engine.search.tokens import Kind, Token, drop, recast, rewrite, shape, words_of
+from engine.vocabulary.tables import EXTRAS
 
 LARGEST_ROOM = 45  # square metres; a larger area beside a room is the home's
 
@@ -16,13 +18,13 @@ ADJECTIVES = r"(?P<adjectives>(?:[QLWS]|(?<=[QS])/(?=Q)|(?<![0-3].)(?<=[QSL])&(?
 PHRASE = re.compile(rf"{BEFORE}{ADJECTIVES}(?P<head>[RIrDFHUG]?)")
 # "in leather", "with a marble top", ", preferably Nordic", "(wooden)", "that is not leather"
 LATER_QUALITY = re.compile(
-    r"(?P<link>,(?=[wy1]|B1)|<|)(?P<words>[By1Tvmj=woihat]{0,6})(?P<qualities>L?Q(?:S{0,2}/?[io]?Q){0,4}S{0,2})"
+    r"(?:,(?=[wy1]|[Bb]1)|<|)(?P<words>[Bby1Tvmj=:woihat]{0,6})(?P<qualities>L?Q(?:S{0,2}/?[io]?Q){0,4}S{0,2})"
     r"(?![QS/&]{0,9}[LW]{0,3}[RIUFH]|[WPQS])(?:C(?![QLRIr]))?>?"
 )
 NEXT_QUALITY = re.compile(r",?&?(?P<qualities>QS)(?![QS]{0,9}[LW]{0,3}[RIUFH])")  # "with X style, and Y material"
 LATER_COUNT = re.compile(r"(?:[:=<]?C(?=[RI]:|(?![AQLWS]{0,5}[RIrPwik]))>?)")
 LATER_BOUND = re.compile(r"[,<]?b(?![vhatQRI])>?")
-OTHER_COUNT = re.compile(r",?[/y]{1,2}C(?![QLWS]{0,5}[RIrPk])")
+OTHER_COUNT = re.compile(r",?[/yB&]{1,2}C(?![QLWS]{0,5}[RIrPk])")
 LATER_AREA = re.compile(r"[<ovmj=T]{0,4}A>?")
 TABLE_SEATS = re.compile(r"(?:[Tjw]{0,2}kC|fC|[Tjwf]{0,2}Ck)(?![QLWS]{0,5}[RI])P?")
 
@@ -39,6 +41,7 @@ class Phrase:
     amount: Amount | None = None
     area: Amount | None = None
     qualities: list[Choice] = field(default_factory=list)
+    qualities_follow: bool = False  # as in "a bed in oak"
     unwanted: list[Choice] = field(default_factory=list)
     look: str = ""
     vivid: bool = False  # the look has a word that is known to describe looks
@@ -50,7 +53,16 @@ class Phrase:
     likely_room: Choice | None = None
     likely_qualities: list[Choice] = field(default_factory=list)
     every: bool = False
-    names_a_place: bool = False  # a room that only says where something else is
+    only_a_location: bool = False  # a room named just to say where something else is
+
+
+def phrases_of(tokens: Sequence[Token]) -> list[Phrase]:
+    return [token.value for token in tokens if token.kind is Kind.PHRASE]
+
+
+def gaps_of(tokens: Sequence[Token]) -> list[str]:
+    """The kinds before each phrase, and after the last."""
+    return shape(tokens).split(Kind.PHRASE)
 
 
 def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
@@ -66,6 +78,8 @@ def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
             phrases, end = _phrases(tokens, kinds, match)
         elif match["head"] == "r" and match["count"]:
             phrases, end = [Phrase(Kind.ROOMS, amount=tokens[match.start("count")].value)], match.end()
+        elif kinds.startswith("kC", place) and not (result and result[-1].kind in (Kind.PHRASE, Kind.IT)):
+            phrases, end = [_dining_chairs(tokens[place + 1].value)], place + 2
         else:
             result.append(tokens[place])
             place += 1
@@ -79,10 +93,14 @@ def _tidy(tokens: Sequence[Token]) -> list[Token]:
     tokens = rewrite(tokens, "I[QLS]{0,4}I|R[Rr]", _one_name)
     tokens = rewrite(tokens, "t(?:P|R(?==))|0(?=QS?I)", _reworded)
     tokens = drop(tokens, "(?<=s)[RI]|(?<=s=)Q(?!S)|Q(?=P)")  # "I study", "we are Korean", "my Korean wife"
-    tokens = rewrite(tokens, "(?<=[0-3])Q{1,2}S?[fi]tI", lambda run: [run[-2], *run[:-3], run[-1]])  # "no silk for the"
+    tokens = rewrite(
+        tokens, "(?<=[0-3])Q(?:/?Q)?S?[fi]tI", lambda run: [run[-2], *run[:-3], run[-1]]
+    )  # "no silk for the"
     tokens = rewrite(tokens, "Cot(?=R)", lambda _: [Token(Kind.A)])  # "one of the bedrooms"
+    tokens = rewrite(tokens, "(?<=I)wa?Q{1,3}I", _headboard)
     tokens = rewrite(tokens, "C[kP][QL]{0,3}I", _seated)
-    return rewrite(tokens, "n[at]?[QLWRIUG]{1,4}", lambda run: [Token(Kind.LOOK, words_of(run))])
+    tokens = rewrite(tokens, "[IR],(?=QS?(?:[,!l]|$)|0(?:[,!l]|$))", _dash_as_colon)
+    return rewrite(tokens, "n[at]?[QLWRIU]{1,4}", _neighbourhood)
 
 
 def _one_name(run: list[Token]) -> list[Token]:
@@ -97,6 +115,21 @@ def _reworded(run: list[Token]) -> list[Token]:
     if run[0].text == "non":
         return [*run, Token(Kind.THE)]
     return [Token(Kind.SUBJECT), Token(Kind.TOPIC)] if run[0].text in ("my", "our") else run
+
+
+def _dash_as_colon(run: list[Token]) -> list[Token]:
+    return [run[0], Token(Kind.COLON)] if run[1].text == DASH else run
+
+
+def _neighbourhood(run: list[Token]) -> list[Token]:
+    """No room is asked for in "near a library", but a piece is in "next to a bookcase"."""
+    furniture = run[-1].kind is Kind.PIECE and not run[-1].value.core <= EXTRAS
+    return run if furniture else [Token(Kind.LOOK, words_of(run))]
+
+
+def _headboard(run: list[Token]) -> list[Token]:
+    """After a bed it is a part of that bed, though by itself the word stands for one."""
+    return [*run[:-1], Token(Kind.SUFFIX)] if run[-1].text == "headboard" else run
 
 
 def _seated(run: list[Token]) -> list[Token]:
@@ -129,12 +162,13 @@ def _phrases(tokens: Sequence[Token], kinds: str, match: re.Match[str]) -> tuple
         if phrase.kind is Kind.SURFACE or colours_something:
             phrase.qualities, phrase.vivid = [], True
         phrase.kind = Kind.FURNITURE if phrase.qualities else Kind.LOOK
+        phrase.plural = match["head"] == Kind.SURFACE
         return [phrase], match.end() - (match["head"] == "H")
     if phrase.kind is Kind.PLACE:
         phrase.text = head[0].value
     if phrase.kind in (Kind.STUDIO, Kind.PLACE):
         return [phrase], match.end()
-    phrase.head, phrase.plural = head[0].value, head[0].text.endswith("s")
+    phrase.head, phrase.plural = head[0].value, head[0].text.split(" of ")[0].endswith("s")
     if match["ordinal"] and phrase.kind is Kind.ROOM and (ordinal := part("ordinal")[0].value) > 1:
         phrase.amount = Amount(ordinal, ordinal, "least")
     return _read_on(phrase, tokens, kinds, match.end())
@@ -148,29 +182,34 @@ def _read_on(phrase: Phrase, tokens: Sequence[Token], kinds: str, end: int) -> t
 
     assert phrase.head
     if "Dining Table" in phrase.head.core and (match := TABLE_SEATS.match(kinds, end)):
-        seats = values(match, Kind.COUNT)[0]
-        return [phrase, Phrase(Kind.PIECE, head=choice("category", "Dining Chair"), amount=seats)], match.end()
+        return [phrase, _dining_chairs(values(match, Kind.COUNT)[0])], match.end()
     if not phrase.amount and (match := LATER_COUNT.match(kinds, end)):
         phrase.amount, end = values(match, Kind.COUNT)[0], match.end()
     if phrase.amount and (match := OTHER_COUNT.match(kinds, end)):
-        low, high = sorted((phrase.amount.low, values(match, Kind.COUNT)[0].high))
-        phrase.amount, end = replace(phrase.amount, low=low, high=high), match.end()
+        [other] = values(match, Kind.COUNT)
+        if re.search("[/y]", match[0]) or phrase.amount.opposes(other):
+            phrase.amount, end = phrase.amount | other, match.end()
     if phrase.amount and not phrase.amount.bound and (match := LATER_BOUND.match(kinds, end)):
         phrase.amount, end = replace(phrase.amount, bound=values(match, Kind.BOUND)[0]), match.end()
     is_room = phrase.kind is Kind.ROOM
     if is_room and (match := LATER_AREA.match(kinds, end)):
         [area] = values(match, Kind.AREA)
-        if (_fits_room(Token(Kind.AREA, value=area)) and (not phrase.amount or match[0][0] in "<o")) or match[0] == "<A>":
+        if (_fits_room(Token(Kind.AREA, value=area)) and (not phrase.amount or match[0][0] in "<o")) or match[
+            0
+        ] == "<A>":
             phrase.area, end = area, match.end()
-    later = False
-    while match := LATER_QUALITY.match(kinds, end) or (NEXT_QUALITY.match(kinds, end) if later else None):
+    while match := LATER_QUALITY.match(kinds, end) or (phrase.qualities_follow and NEXT_QUALITY.match(kinds, end)):
         words = match.groupdict().get("words", "")
         if is_room and (phrase.amount or not words):
             break
         (phrase.unwanted if "1" in words else phrase.qualities).extend(values(match, Kind.QUALITY))
         phrase.must |= "m" in words
-        end, later = match.end(), True
+        end, phrase.qualities_follow = match.end(), True
     return [_resolved(phrase)], end
+
+
+def _dining_chairs(seats: Amount) -> Phrase:
+    return Phrase(Kind.PIECE, head=choice("category", "Dining Chair"), amount=seats)
 
 
 def _resolved(phrase: Phrase) -> Phrase:

@@ -137,8 +137,8 @@ class Searcher:
             return guessed.get(word)
 
         wishes = parse(text, lexicon, guess if self.catalog.backbone in (None, defaults.BACKBONE) else None)
-        if len(wishes) > MAX_WISHES:
-            raise RoomlensError(f"The text holds {len(wishes):,} wishes, and the limit is {MAX_WISHES}.")
+        if (count := sum(len(wish.options) for wish in wishes)) > MAX_WISHES:
+            raise RoomlensError(f"The text holds {count:,} wishes, and the limit is {MAX_WISHES}.")
         if not wishes:
             return [], {}, notices.NO_WISH
         if all(wish.kind == "look" and not lexicon.is_english(wish.picture) for wish in wishes):

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
+DASH = "–"
 # Applied in order, ignoring case.
 REWRITES = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
@@ -19,7 +20,7 @@ REWRITES = [
         (r"\r\n?", "\n"),
         (r"[^\S\n]+", " "),
         (r"^ ?(?:[-*+>]+|\d{1,2}[.)](?!\d))", ""),  # bullets
-        (r" \(?\d\) ", ", "),
+        (r" \d\) ", ", "),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
         (r"\b(do|does|did|is|are|was|would|should|could|must|need|has|have)n'?t\b", r"\1 not"),
@@ -32,18 +33,29 @@ REWRITES = [
         (r"\be\.g\.|\bi\.e\.", ","),
         (r"\b(\d) ?b ?[/,]? ?(\d) ?b\b", r"\1 br \2 ba"),
         (r"\b([a-z]{3,20})[- ]free\b(?! of| from)", r", no \1, "),
+        (r",? ?\bno more,? (?:and )?no (?:less|fewer)\b", " exactly"),
+        (r"\band/or\b", "or"),
+        (r"\bcons:", "avoid:"),
+        (r"(^|[.!?] )as (an?) ", r"\1I am \2 "),
+        (r"\b(an?|extra) bedroom for\b", r"\1 room for"),
+        (r"\banywhere (?:but|except)(?: in)?\b", ", not in"),
+        (r"\bseparate living(?: room)? (?:and|&) dining\b", "separate living room and separate dining"),
+        (r"\b(dining room),? (?:that is |that |is )?separate from\b", r"separate \1 and"),
+        (r"\ba (single|double|twin) (?=in|for)", r"a \1 bed "),
+        (r"\b(beds?|br|baths?|bedrooms?)\+(?![ a-z\d])", r"\1 or more"),
+        (r"^(beds?|bedrooms?) (\d),? (baths?|bathrooms?) (\d)\b", r"\2 \1, \4 \3"),
         (r"\b(balcony|leather|sofa)-?less\b", r"no \1"),
         (r"(?<=\d) ?\+(?! ?(?:\d|an? ))", " or more "),
         (r"(?<=\d) ?- ?(?=\D?\d)", " to "),
         (r"(?<=[ ,])-(?=[a-z])", ", no "),
-        (r" -+ |--+", " , "),
+        (r" -+ |--+", DASH),
         (r"(?<=[a-z]) ?/ ?(?=\d)", ", "),
     )
 ]
 # A mark before exactly three digits groups thousands. Longer runs of digits are no amounts.
 NUMBER = r"(?:[1-9]\d{0,2}(?:[,. ]\d{3}(?!\d)){1,3}|\d{1,12})(?:\.\d{1,2}(?!\d))?(?:k\b)?"
 WORD = re.compile(
-    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n,;:.!?()/&+|•·*=~≥≤€$£¥₩₹❌🚫]",
+    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n–,;:.!?()/&+|•·*=~≥≤€$£¥₩₹❌🚫]",
     re.IGNORECASE,
 )
 SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8

@@ -74,6 +74,7 @@ BEDROOMS = ROOMS.group("bedrooms")
 BATHROOMS = ROOMS.group("bathrooms")
 LIVING_ROOMS = ROOMS.group("living")
 OUTDOOR_ROOMS = ROOMS.group("outdoors")
+EXTRAS = frozenset(category for category, entry in FURNITURE.terms.items() if entry.extra)
 
 # 3D-FUTURE's word for a style or material that it has no name for. It tells a reader nothing.
 UNNAMED = "Others"
