@@ -23,6 +23,7 @@ from train.retrieval import methods, published
 from train.retrieval.data import Dataset
 from train.retrieval.evaluation import cell, description_scores, summarise
 from train.retrieval.metrics import Ranks, recall
+from train.retrieval.paper import EPOCHS
 
 METHODS = {"nlb": "NLB", "afn": "AFN", "cnv": "CNV", "exemplars": "Exemplars (default)", "farmare": "FArMARe"}
 COLUMNS = {
@@ -41,7 +42,6 @@ COLUMNS = {
     "wall": "wall s",
 }
 TWIN_COSINE = 0.9
-PAPER_EPOCHS = 50
 
 
 def lacks_twin(folder: Path, data: Dataset) -> np.ndarray:
@@ -74,7 +74,7 @@ def trained(method: str, seed: int, data: Dataset, models: Path) -> tuple[Retrie
     times = folder / "seconds.json"
     if not times.is_file():
         wall, cpu = time.perf_counter(), time.process_time()
-        retriever = methods.train(method, data, seed, PAPER_EPOCHS, partial(print, method, file=sys.stderr))
+        retriever = methods.train(method, data, seed, EPOCHS, partial(print, method, file=sys.stderr))
         seconds = {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}
         retriever.save(folder)
         times.write_text(json.dumps(seconds))

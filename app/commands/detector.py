@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import assets
+from app.commands.options import AsJson
 
 
 def train(
@@ -18,7 +19,7 @@ def train(
     weights: Annotated[Path | None, typer.Option(help="A .pt file to start from, instead of from scratch.")] = None,
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the training pictures.")] = 50,
     image_size: Annotated[int, typer.Option(min=64, help="Pixels on the longer side.")] = 320,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Train a YOLOv8 furniture detector, and print its mAP on pictures that it was not trained on."""
     from train.detector.yolo import WEIGHTS, train_detector

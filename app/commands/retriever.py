@@ -1,7 +1,6 @@
 """`roomlens train retriever` and `roomlens eval retriever`."""
 
 import io
-import json
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -9,11 +8,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from app.commands.options import AsJson, print_json
 from engine.errors import RoomlensError
 from engine.files import write_atomically
 
 Data = Annotated[Path, typer.Option(help="A catalogue, the packed FArMARe benchmark, or its authors' files.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 DIRECTIONS = {"text_to_home": "text to home", "home_to_text": "home to text"}
 
 
@@ -96,7 +95,7 @@ def _print(about: Mapping[str, object], summary: Mapping[str, float], as_json: b
     from train.retrieval.metrics import CUTOFFS
 
     if as_json:
-        typer.echo(json.dumps({**about, **summary}))
+        print_json({**about, **summary})
         return
     typer.echo(f"{about['method']} on {about['homes']} {about['split']} homes: Rsum {cell(summary, 'rsum')}")
     for key, title in DIRECTIONS.items():

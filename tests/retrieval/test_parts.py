@@ -28,10 +28,10 @@ def test_ties_and_nans_count_against_us(value):
     assert (metrics["rsum"], metrics["text_to_home_median_rank"]) == (0, 11)
 
 
-def test_triplet_loss_is_the_mean_hinge_of_both_directions():
+def test_triplet_loss_sums_the_hinges_of_both_directions():
     assert triplet_loss(torch.eye(3)) == 0
     # Text 0 is 0.15 short of the margin against home 1, and home 1 is 0.55 short against text 0.
-    assert triplet_loss(torch.tensor([[0.9, 0.8], [0.0, 0.5]])) == pytest.approx((0.15 + 0.55) / 4)
+    assert triplet_loss(torch.tensor([[0.9, 0.8], [0.0, 0.5]])) == pytest.approx((0.15 + 0.55) / 2)
 
 
 def test_the_tagging_loss_fades_after_epoch_21():

@@ -24,7 +24,9 @@ def best_tag(detections: Sequence[tuple[float, str]]) -> str | None:
 
 def save_tags(catalog: Catalog, tags: Mapping[Path, str | None]) -> None:
     """`tags` has every picture. A home's revision changes with its pictures, so its old tags are never misapplied."""
-    homes = {home.revision: [tags[catalog.picture(home, view)] for view in home.views] for home in catalog.homes}
+    homes = {
+        home.revision: {view.file: tags[catalog.picture(home, view)] for view in home.views} for home in catalog.homes
+    }
     write_atomically(catalog.root / FILE, json.dumps({"format": FORMAT, "homes": homes}).encode() + b"\n")
 
 
@@ -36,7 +38,7 @@ def read_tags(catalog: Catalog, homes: Sequence[Home]) -> list[str | None]:
             stored = json.loads(path.read_bytes())
             if stored["format"] != FORMAT:
                 raise ValueError(f"it has format {stored['format']}")
-            tags = TypeAdapter(dict[str, list[str | None]]).validate_python(stored["homes"])
+            tags = TypeAdapter(dict[str, dict[str, str | None]]).validate_python(stored["homes"])
         except (ValueError, KeyError, TypeError) as error:
             raise RoomlensError(f"Cannot read {path} ({error}). Run `roomlens tag` again.") from error
-    return [tag for home in homes for tag in tags.get(home.revision, [None] * len(home.views))]
+    return [tags.get(home.revision, {}).get(view.file) for home in homes for view in home.views]

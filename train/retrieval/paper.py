@@ -14,6 +14,7 @@ from engine.search.retriever_networks import CHANNELS, Convolutional, Recurrent
 from train.retrieval.data import UNTAGGED, Dataset, Pairs
 from train.retrieval.metrics import Ranks, recall
 
+EPOCHS = 50
 BATCH = 64
 MARGIN = 0.25
 RATE = 0.008
@@ -63,10 +64,13 @@ def tagging_weight(epoch: int) -> float:
 
 
 def triplet_loss(scores: Tensor) -> Tensor:
-    """The mean hinge over all in-batch negatives, in both directions."""
+    """Per pair, the sum of its hinges over all in-batch negatives, in both directions.
+
+    Their mean would be over a hundred times smaller, and the tagging loss would drown it.
+    """
     right = scores.diagonal()
     hinges = (MARGIN + scores - right[:, None]).relu() + (MARGIN + scores - right[None, :]).relu()
-    return hinges[~torch.eye(len(scores), dtype=torch.bool, device=scores.device)].mean() / 2
+    return hinges[~torch.eye(len(scores), dtype=torch.bool, device=scores.device)].sum() / len(scores)
 
 
 def fit(loss: Ranking | RankingAndTagging, data: Dataset, epochs: int, report: Callable[[str], None]) -> Recurrent:
