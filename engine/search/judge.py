@@ -1,5 +1,6 @@
 """Whether each home meets a wish, misses it, or leaves it unknown."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -64,11 +65,11 @@ class Judge:
     def wishes(self, wishes: Sequence[Wish]) -> Judgement:
         options = [np.stack([self.condition(option) for option in wish.options]) for wish in wishes]
         rows = np.array([each.max(axis=0) for each in options], dtype=np.int8)
-        readings = [reading for wish in wishes for reading in wish.preferred]
+        readings = Counter(reading for wish in wishes for reading in wish.preferred)
         closeness = np.zeros(self.inventory.size, dtype=np.float32)
-        for reading in readings:
-            closeness += self.condition(reading) == Verdict.MET.value
-        return Judgement(wishes, options, rows.reshape(len(wishes), len(closeness)), closeness / max(len(readings), 1))
+        for reading, weight in readings.items():
+            closeness += (self.condition(reading) == Verdict.MET.value) * np.float32(weight / readings.total())
+        return Judgement(wishes, options, rows.reshape(len(wishes), len(closeness)), closeness)
 
     def condition(self, condition: Condition) -> np.ndarray:
         """(homes,) int8 `Verdict`s."""

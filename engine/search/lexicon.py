@@ -72,10 +72,10 @@ class Lexicon:
         self._names: dict[str, tuple[Kind, object]] = {}
         self._phrases: dict[str, tuple[Kind, object]] = {}
         spellings: list[str] = []
-        for phrase, kind, value in _names(categories):
+        for phrase, kind, meaning in _names(categories):
             words = _plain(phrase)
             spellings += [*words, "".join(words)]
-            self._names["".join(map(_stem, words))] = self._names[singular("".join(words))] = kind, value
+            self._names["".join(map(_stem, words))] = self._names[singular("".join(words))] = kind, meaning
         for phrase, kind, value in _grammar():
             words = _plain(phrase)
             spellings += words

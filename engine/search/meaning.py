@@ -16,6 +16,7 @@ COUNTED_EXACTLY = (BEDROOMS, BATHROOMS)
 SECOND = {"SecondBedroom": BEDROOMS, "SecondBathroom": BATHROOMS}
 # "Nordic" alone is met by one piece, but the more the better.
 PLENTY = (Span(2), Span(4), Span(7), Span(11))
+STRICT_WEIGHT = 4
 FIELD_ORDER = ("style", "theme", "colour", "material", "category")
 
 
@@ -95,7 +96,8 @@ def _look(phrase: Phrase) -> Wish:
 def _counts(phrase: Phrase, exact: bool) -> tuple[Span, list[Span]]:
     """The count that meets the phrase, and those that fit it more closely."""
     if not phrase.amount:
-        return (NONE, []) if phrase.negated else (SOME, [Span(2)] if phrase.plural else [])
+        closer = [Span(2)] if phrase.plural else [Span(1, 1)] if exact and phrase.article == Kind.A else []
+        return (NONE, []) if phrase.negated else (SOME, closer)
     count = phrase.amount.counted(exact)
     if phrase.negated:
         above = (count.low == 0 and count.high < inf) or (exact and count == Span(1, 1))
@@ -185,7 +187,9 @@ def _pieces(phrase: Phrase) -> Wish:
 def _wish(
     label: str, options: tuple[Condition, ...], preferred: Sequence[Condition], picture: str, count: Span
 ) -> Wish:
-    others = tuple(dict.fromkeys(reading for reading in preferred if (reading,) != options))
+    """The first of `preferred` is the words' strict meaning."""
+    readings = [*dict.fromkeys(preferred), *[preferred[0]] * (STRICT_WEIGHT - 1)]
+    others = tuple(reading for reading in readings if (reading,) != options)
     return Wish(label, options, others, picture, wanted=count != NONE)
 
 

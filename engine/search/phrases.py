@@ -68,7 +68,8 @@ def gaps_of(tokens: Sequence[Token]) -> list[str]:
 def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
     tokens = _tidy(tokens)
     kinds = shape(tokens)
-    result, place = [], 0
+    result: list[Token] = []
+    place = 0
     while place < len(tokens):
         match = PHRASE.match(kinds, place)
         assert match
@@ -198,13 +199,15 @@ def _read_on(phrase: Phrase, tokens: Sequence[Token], kinds: str, end: int) -> t
             0
         ] == "<A>":
             phrase.area, end = area, match.end()
-    while match := LATER_QUALITY.match(kinds, end) or (phrase.qualities_follow and NEXT_QUALITY.match(kinds, end)):
+    match = LATER_QUALITY.match(kinds, end)
+    while match:
         words = match.groupdict().get("words", "")
         if is_room and (phrase.amount or not words):
             break
         (phrase.unwanted if "1" in words else phrase.qualities).extend(values(match, Kind.QUALITY))
         phrase.must |= "m" in words
         end, phrase.qualities_follow = match.end(), True
+        match = LATER_QUALITY.match(kinds, end) or NEXT_QUALITY.match(kinds, end)
     return [_resolved(phrase)], end
 
 

@@ -83,7 +83,8 @@ KINDS = {Rooms: "room", Pieces: "furniture", Area: "area", Price: "price", Place
 class Wish:
     """Met by any one of its `options`, which read the words leniently.
 
-    `preferred` are other readings, such as exactly six for "six chairs". They only order homes of equal verdicts.
+    `preferred` are other readings, such as exactly six for "six chairs". They only order homes of equal verdicts,
+    and one that is listed several times counts as often.
     `picture` says what to look for in the pictures, or to shun if `wanted` is False.
     `index` is the wish's place among all those of its text.
     """
