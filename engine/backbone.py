@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import open_clip
 import torch
-from huggingface_hub import snapshot_download
 from PIL import Image
+from torch.overrides import TorchFunctionMode
 
 from engine.errors import SetupError
 from engine.hardware import Hardware, in_batches
+from engine.hub import model_folder
 
 TEXTS_PER_PASS = 32
 
@@ -23,7 +25,8 @@ class Backbone:
         self.hardware = hardware
         try:
             architecture, pretrained = _locate(name)
-            model, _, self._preprocess = open_clip.create_model_and_transforms(architecture, pretrained)
+            with _WithoutRandomStart():
+                model, self._preprocess = open_clip.create_model_from_pretrained(architecture, pretrained)
             self.tokenizer = open_clip.get_tokenizer(architecture)
         except (OSError, RuntimeError, ValueError) as error:
             raise SetupError(f"Cannot load the open_clip model {name}: {error}") from error
@@ -47,15 +50,27 @@ class Backbone:
         return _unit(self.model.encode_text(self.tokenizer(list(texts)).to(self.hardware.device)))
 
 
+class _WithoutRandomStart(TorchFunctionMode):
+    """Drawing random weights only to overwrite them takes two thirds of a load. A mode affects one thread only."""
+
+    SKIPPED = frozenset({"uniform_", "normal_", "kaiming_uniform_", "erfinv_"})
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(func, "__name__", "") in self.SKIPPED:
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **(kwargs or {}))
+
+
 def _locate(name: str) -> tuple[str, str | None]:
-    if Path(name).is_dir():
-        return f"local-dir:{name}", None
-    if ":" in name:
+    # open_clip's own `hf-hub:` asks for a config.json that SigLIP's repository lacks.
+    name = name.removeprefix("hf-hub:")
+    if ":" in name and not Path(name).is_dir():
         architecture, pretrained = name.split(":", 1)
         return architecture, pretrained
-    # open_clip's own `hf-hub:` asks for a config.json that SigLIP's repository lacks.
-    files = ["*.json", "*.txt", "*.model", "open_clip_model.safetensors"]
-    return f"local-dir:{snapshot_download(name, allow_patterns=files)}", None
+    folder = model_folder(name, "open_clip_model.safetensors")
+    if not any(folder.glob("*.safetensors")):
+        model_folder(name, "open_clip_pytorch_model.bin")  # open_clip reads it with weights_only
+    return f"local-dir:{folder}", None
 
 
 def _unit(features: torch.Tensor) -> np.ndarray:
