@@ -14,7 +14,7 @@ AFTER = re.compile(r"[=:Tats]{0,4}(?:4|[013][^P,&B!]*[,&B!])")
 
 def resolve_double_negatives(tokens: Sequence[Token]) -> list[Token]:
     """Both "can't live without a lift" and "no lift is a deal-breaker" insist on one."""
-    tokens = recast(tokens, "[013][^X,&BP012]{0,8}2", Kind.MUST)
+    tokens = recast(tokens, "[013][^X,&BP012]{0,8}(?:2|H[Thw]{1,2}0)", Kind.MUST)
     tokens = rewrite(tokens, "[02]X=a?4", lambda run: [Token(Kind.MUST), run[1]])
     return recast(tokens, "4(?=:)", Kind.AVOID)
 

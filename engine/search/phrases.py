@@ -22,11 +22,11 @@ LATER_QUALITY = re.compile(
     r"(?![QS/&]{0,9}[LW]{0,3}[RIUFH]|[WPQS])(?:C(?![QLRIr]))?>?"
 )
 NEXT_QUALITY = re.compile(r",?&?(?P<qualities>QS)(?![QS]{0,9}[LW]{0,3}[RIUFH])")  # "with X style, and Y material"
-LATER_COUNT = re.compile(r"(?:[:=<]?C(?=[RI]:|(?![AQLWS]{0,5}[RIrPwik]))>?)")
+LATER_COUNT = re.compile(r"[:=<]?C(?=[RI]:|(?![AQLWS]{0,5}[RIrPwik]))>?|,Co?(?=[,!l]|$)")
 LATER_BOUND = re.compile(r"[,<]?b(?![vhatQRI])>?")
 OTHER_COUNT = re.compile(r",?[/yB&]{1,2}C(?![QLWS]{0,5}[RIrPk])")
 LATER_AREA = re.compile(r"[<ovmj=T]{0,4}A>?")
-TABLE_SEATS = re.compile(r"(?:[Tjw]{0,2}kC|fC|[Tjwf]{0,2}Ck)(?![QLWS]{0,5}[RI])P?")
+TABLE_SEATS = re.compile(r"(?:[Tjw]{0,2}kC|L?fC|[TwhL]{1,2}C(?=P)|[Tjwf]{0,2}Ck)(?![QLWS]{0,5}[RI])P?")
 
 
 @dataclass
@@ -101,7 +101,7 @@ def _tidy(tokens: Sequence[Token]) -> list[Token]:
     tokens = rewrite(tokens, "(?<=I)wa?Q{1,3}I", _headboard)
     tokens = rewrite(tokens, "C[kP][QL]{0,3}I", _seated)
     tokens = rewrite(tokens, "[IR],(?=QS?(?:[,!l]|$)|0(?:[,!l]|$))", _dash_as_colon)
-    return rewrite(tokens, "n[at]?[QLWRIU]{1,4}", _neighbourhood)
+    return rewrite(tokens, "(?<![RI])n[at]?[QLWRIU]{1,4}|n[at]?[LWU]{1,4}", _neighbourhood)
 
 
 def _one_name(run: list[Token]) -> list[Token]:

@@ -80,6 +80,8 @@ def furnish_rooms(tokens: Sequence[Token], previous: Choice | None) -> Choice | 
                 certain = False
             phrase.room, phrase.likely_room = (room, None) if certain else (None, room)
             phrase.every = every and certain
+        elif phrase.room and after == "w":
+            room, certain = phrase.room, False  # "a cot in a bedroom with a desk"
         elif phrase.kind is not Kind.LOOK:
             room = None
     if len(phrases) == 1 and phrases[0].kind is Kind.ROOM:

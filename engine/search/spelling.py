@@ -20,7 +20,7 @@ REWRITES = [
         (r"\r\n?", "\n"),
         (r"[^\S\n]+", " "),
         (r"^ ?(?:[-*+>]+|\d{1,2}[.)](?!\d))", ""),  # bullets
-        (r" \d\) ", ", "),
+        (r"(?:^| )[\da-h]\) ", ", "),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
         (r"\b(do|does|did|is|are|was|would|should|could|must|need|has|have)n'?t\b", r"\1 not"),
@@ -38,9 +38,13 @@ REWRITES = [
         (r"\bcons:", "avoid:"),
         (r"(^|[.!?] )as (an?) ", r"\1I am \2 "),
         (r"\b(an?|extra) bedroom for\b", r"\1 room for"),
+        (r"\bkeep ((?:\w+ ){1,4})out\b(?: of)?", r"no \1 in"),
         (r"\banywhere (?:but|except)(?: in)?\b", ", not in"),
         (r"\bseparate living(?: room)? (?:and|&) dining\b", "separate living room and separate dining"),
-        (r"\b(dining room),? (?:that is |that |is )?separate from\b", r"separate \1 and"),
+        (
+            r"\b(dining room),? (?:that |which )?(?:is |are |(?:should|must) be )?separate\b(?: from|(?! \w))",
+            r"separate \1 and",
+        ),
         (r"\ba (single|double|twin) (?=in|for)", r"a \1 bed "),
         (r"\b(beds?|br|baths?|bedrooms?)\+(?![ a-z\d])", r"\1 or more"),
         (r"^(beds?|bedrooms?) (\d),? (baths?|bathrooms?) (\d)\b", r"\2 \1, \4 \3"),
