@@ -4,14 +4,17 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import cache
+from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 DASH = "–"
+TICKS_AFTER = str.maketrans(dict.fromkeys("✓✔✅", ", ") | dict.fromkeys("✗✘❌🚫", ": no, "))
+TICKS_BEFORE = str.maketrans(dict.fromkeys("✓✔✅", ", ") | dict.fromkeys("✗✘❌🚫", ", no "))
 # Applied in order, ignoring case.
-REWRITES = [
+REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"[\u0300-\u036f\u200b-\u200d\ufeff\ufe0f\u00ad]|</?[a-z]{1,10}/?>", ""),
@@ -19,6 +22,9 @@ REWRITES = [
         (r"[‐-―−]", "-"),
         (r"\r\n?", "\n"),
         (r"[^\S\n]+", " "),
+        (r"^(?=.*[✓✔✅✗✘❌🚫] ?$)[^✓✔✅✗✘❌🚫].*", lambda line: line[0].translate(TICKS_AFTER)),
+        (r"[✓✔✅✗✘❌🚫]", lambda tick: tick[0].translate(TICKS_BEFORE)),
+        (r"^1\. .*", lambda line: re.sub(r" \d\. ", ", ", line[0])),
         (r"^ ?(?:[-*+>]+|\d{1,2}[.)](?!\d))", ""),  # bullets
         (r"(?:^| )[\da-h]\) ", ", "),
         (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -59,9 +65,10 @@ REWRITES = [
 # A mark before exactly three digits groups thousands. Longer runs of digits are no amounts.
 NUMBER = r"(?:[1-9]\d{0,2}(?:[,. ]\d{3}(?!\d)){1,3}|\d{1,12})(?:\.\d{1,2}(?!\d))?(?:k\b)?"
 WORD = re.compile(
-    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n–,;:.!?()/&+|•·*=~≥≤€$£¥₩₹❌🚫]",
+    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n–,;:.!?()/&+|•·*=~≥≤€$£¥₩₹]",
     re.IGNORECASE,
 )
+OBSCURE = 50  # the dictionary's lowest count: "woden" is in it, but is hardly ever meant
 SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8
 
 
@@ -98,8 +105,8 @@ def frequency(word: str) -> int:
 
 def mend(word: str, known: Collection[str]) -> str:
     """The first of the nearest `known` words, unless `word` is good English or near none."""
-    if len(word) < SHORTEST_MENDED or frequency(word):
+    if len(word) < SHORTEST_MENDED or frequency(word) > OBSCURE:
         return word
-    slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS else 2
+    slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS or frequency(word) else 2
     nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
     return nearest[0] if nearest else word
