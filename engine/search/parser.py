@@ -1,9 +1,10 @@
-"""Any text to wishes. The steps: `lexicon`, `amounts`, `phrases`, `clauses`, `meaning`."""
+"""Any text to wishes. The steps: `lexicon`, `amounts`, `idioms`, `phrases`, `clauses`, `meaning`."""
 
 from collections.abc import Callable, Sequence
 
 from engine.search.amounts import fold_amounts
 from engine.search.clauses import read_clauses
+from engine.search.idioms import plain_order
 from engine.search.lexicon import Choice, Lexicon, token_for
 from engine.search.meaning import wishes_from
 from engine.search.phrases import fold_phrases
@@ -19,7 +20,7 @@ def parse(text: str, lexicon: Lexicon, guess: Callable[[str], Choice | None] | N
     tokens = fold_amounts(_without_filler(lexicon.tokens(text)))
     if guess:
         tokens = rewrite(tokens, UNKNOWN_NOUN, lambda run: [_guessed(run[0], guess)])
-    return wishes_from(read_clauses(fold_phrases(tokens)))
+    return wishes_from(read_clauses(fold_phrases(plain_order(tokens))))
 
 
 def _without_filler(tokens: Sequence[Token]) -> list[Token]:

@@ -6,13 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from engine.search.amounts import Amount
 from engine.search.lexicon import Choice, choice, token_for
-from engine.search.spelling import DASH
-from engine.search.tokens import Kind, Token, drop, recast, rewrite, shape, words_of
-from engine.vocabulary.tables import EXTRAS
+from engine.search.tokens import Kind, Token, drop, recast, shape, words_of
 
 LARGEST_ROOM = 45  # square metres; a larger area beside a room is the home's
 
-BEFORE = r"(?P<article>[atde]?)(?P<ordinal>O?)(?P<count>C{0,2})(?P<area>A?)"
+BEFORE = r"(?P<article>[atde]?)(?P<ordinal>O?)(?P<count>C{0,2})(?P<area>A(?=[QL]{0,3}R))?"
 # Commas and "and" also separate wishes, so they join adjectives only where those have begun a phrase.
 ADJECTIVES = r"(?P<adjectives>(?:[QLWS]|(?<=[QS])/(?=Q)|(?<![0-3].)(?<=[QSL])&(?=[QL])|(?<=[atC][QL]),(?=[QL])){0,12})"
 PHRASE = re.compile(rf"{BEFORE}{ADJECTIVES}(?P<head>[RIrDFHUG]?)")
@@ -66,16 +64,16 @@ def gaps_of(tokens: Sequence[Token]) -> list[str]:
 
 
 def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
-    tokens = _tidy(tokens)
     kinds = shape(tokens)
     result: list[Token] = []
     place = 0
     while place < len(tokens):
         match = PHRASE.match(kinds, place)
         assert match
-        if tokens[place].kind in (Kind.AREA, Kind.PRICE) and not (match["head"] == "R" and _fits_room(tokens[place])):
+        of_a_room = match["area"] and match["head"] == Kind.ROOM and _fits_room(tokens[match.start("area")].value)
+        if tokens[place].kind in (Kind.AREA, Kind.PRICE) and not of_a_room:
             phrases, end = [Phrase(tokens[place].kind, amount=tokens[place].value)], place + 1
-        elif match["head"] in ("R", "I", "D", "G") or match["adjectives"].strip("S") or match["head"] == "U":
+        elif match["head"] in ("R", "I", "D", "G", "U") or match["adjectives"].strip("S"):
             phrases, end = _phrases(tokens, kinds, match)
         elif match["head"] == "r" and match["count"]:
             phrases, end = [Phrase(Kind.ROOMS, amount=tokens[match.start("count")].value)], match.end()
@@ -90,57 +88,8 @@ def fold_phrases(tokens: Sequence[Token]) -> list[Token]:
     return recast(drop(result, "[bkSFrO]"), "[<>]", Kind.COMMA)
 
 
-def _tidy(tokens: Sequence[Token]) -> list[Token]:
-    tokens = rewrite(tokens, "I[QLS]{0,4}I|R[Rr]", _one_name)
-    tokens = rewrite(tokens, "t(?:P|R(?==))|0(?=QS?I)", _reworded)
-    tokens = drop(tokens, "(?<=s)[RI]|(?<=s=)Q(?!S)|Q(?=P)")  # "I study", "we are Korean", "my Korean wife"
-    tokens = rewrite(
-        tokens, "(?<=[0-3])Q(?:/?Q)?S?[fi]tI", lambda run: [run[-2], *run[:-3], run[-1]]
-    )  # "no silk for the"
-    tokens = rewrite(tokens, "Cot(?=R)", lambda _: [Token(Kind.A)])  # "one of the bedrooms"
-    tokens = rewrite(tokens, "(?<=I)wa?Q{1,3}I", _headboard)
-    tokens = rewrite(tokens, "C[kP][QL]{0,3}I", _seated)
-    tokens = rewrite(tokens, "[IR],(?=QS?(?:[,!l]|$)|0(?:[,!l]|$))", _dash_as_colon)
-    return rewrite(tokens, "(?<![RI])n[at]?[QLWRIU]{1,4}|n[at]?[LWU]{1,4}", _neighbourhood)
-
-
-def _one_name(run: list[Token]) -> list[Token]:
-    """ "L-shaped leather sofa" and "en suite bathroom" each name one thing."""
-    first, *between, last = run
-    same = last.kind is Kind.ROOMS or first.value.core <= last.value.core
-    return [*between, replace(first, text=f"{first.text} {last.text}")] if same else run
-
-
-def _reworded(run: list[Token]) -> list[Token]:
-    """ "My son" and "my office is" begin a story. "A non-leather sofa" asks for a sofa, as "the sofa" does."""
-    if run[0].text == "non":
-        return [*run, Token(Kind.THE)]
-    return [Token(Kind.SUBJECT), Token(Kind.TOPIC)] if run[0].text in ("my", "our") else run
-
-
-def _dash_as_colon(run: list[Token]) -> list[Token]:
-    return [run[0], Token(Kind.COLON)] if run[1].text == DASH else run
-
-
-def _neighbourhood(run: list[Token]) -> list[Token]:
-    """No room is asked for in "near a library", but a piece is in "next to a bookcase"."""
-    furniture = run[-1].kind is Kind.PIECE and not run[-1].value.core <= EXTRAS
-    return run if furniture else [Token(Kind.LOOK, words_of(run))]
-
-
-def _headboard(run: list[Token]) -> list[Token]:
-    """After a bed it is a part of that bed, though by itself the word stands for one."""
-    return [*run[:-1], Token(Kind.SUFFIX)] if run[-1].text == "headboard" else run
-
-
-def _seated(run: list[Token]) -> list[Token]:
-    """ "Six-seater table" is "table that seats six"."""
-    count, _, *piece = run
-    return [*piece, Token(Kind.SEATS), count] if "Dining Table" in piece[-1].value.core else piece
-
-
-def _fits_room(token: Token) -> bool:
-    return token.kind is Kind.AREA and token.value.measured("least").low <= LARGEST_ROOM
+def _fits_room(area: Amount) -> bool:
+    return area.measured("least").low <= LARGEST_ROOM
 
 
 def _phrases(tokens: Sequence[Token], kinds: str, match: re.Match[str]) -> tuple[list[Phrase], int]:
@@ -195,9 +144,8 @@ def _read_on(phrase: Phrase, tokens: Sequence[Token], kinds: str, end: int) -> t
     is_room = phrase.kind is Kind.ROOM
     if is_room and (match := LATER_AREA.match(kinds, end)):
         [area] = values(match, Kind.AREA)
-        if (_fits_room(Token(Kind.AREA, value=area)) and (not phrase.amount or match[0][0] in "<o")) or match[
-            0
-        ] == "<A>":
+        attached = not phrase.amount or match[0][0] in "<o"  # unlike "2 bed 40 m²"
+        if match[0] == "<A>" or (attached and _fits_room(area)):
             phrase.area, end = area, match.end()
     match = LATER_QUALITY.match(kinds, end)
     while match:
@@ -216,7 +164,7 @@ def _dining_chairs(seats: Amount) -> Phrase:
 
 
 def _resolved(phrase: Phrase) -> Phrase:
-    """ "Two bed" counts bedrooms, "a bed" is furniture; "two baths" are rooms, "a bath" is a tub."""
+    """Thus "two bed" counts bedrooms, "a bed" is furniture; "two baths" are rooms, "a bath" is a tub."""
     if phrase.text in ("bed", "beds") and phrase.amount and not phrase.qualities:
         meaning = choice("room", "bedrooms")
     elif phrase.text == "bath" and not phrase.amount and phrase.article:
