@@ -38,6 +38,7 @@ for (name, summary), commands in GROUPS.items():
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # not every terminal has ✓
     try:
         cli(prog_name="roomlens")
     except (RoomlensError, OSError) as error:

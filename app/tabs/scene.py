@@ -41,7 +41,10 @@ def build(models: Path | None) -> None:
             values = [[*pictures, (out / PLAN_FILE, "Floor plan")], str(out / GLB_FILE), archive]
             yield [gr.update(value=value, visible=True) for value in values]
 
-    scene.upload(show, scene, [gallery, model, download], api_visibility="private", show_progress_on=scene)
+    results = [gallery, model, download]
+    hidden = gr.update(visible=False)
+    scene.clear(lambda: [hidden, None, hidden], outputs=results, api_visibility="private")
+    scene.upload(show, scene, results, api_visibility="private", show_progress_on=scene)
 
 
 def _render_elsewhere(scene: Path, models: Path, out: Path) -> None:

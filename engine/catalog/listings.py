@@ -17,7 +17,7 @@ ALIASES = {
     **dict.fromkeys(["area_sqft", "area_ft2", "area_ft²", "sqft", "sq_ft"], SQUARE_FEET_COLUMN),
     **{"rent": "price", "url": "link", "beds": "bedrooms", "baths": "bathrooms", "address": "location"},
 }
-NOT_GIVEN = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "null", "none", "poa", "tbc", "tbd", "on request"}
+NOT_GIVEN = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "poa", "tbc", "tbd", "on request"}
 SQUARE_METRES_PER_FOOT = 0.09290304
 LARGEST_AREA = 10_000  # so "85.125" is no 85,125
 
@@ -67,7 +67,7 @@ def parse_area(text: str, in_feet: bool = False) -> float:
 
 
 def _listing(cells: dict[str, str]) -> Listing:
-    given = {column: cell for column, cell in cells.items() if cell.casefold() not in NOT_GIVEN}
+    given = {column: cell.replace("\xa0", " ") for column, cell in cells.items() if cell.casefold() not in NOT_GIVEN}
     price, currency = parse_price(given["price"]) if "price" in given else (None, None)
     area = given.get("area") or given.get(SQUARE_FEET_COLUMN)
     return Listing(
