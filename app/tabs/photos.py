@@ -31,6 +31,7 @@ class Listing:
 
     photos: list[PhotoResult] = field(default_factory=list)
     previews: dict[Path, str] = field(default_factory=dict)
+    is_example: bool = False  # an upload replaces the examples
 
 
 def build(engine: Engine, send_to_review: SendToReview | None) -> None:
@@ -59,10 +60,13 @@ class PhotosTab:
                 gr.DownloadButton("Photos in order (zip)", variant="primary", size="md"),
             ]
             self.review = gr.Button("Send to review", size="md", visible=send_to_review is not None)
-        self.cards = gr.HTML(html_template='<div class="photo-grid">${value}</div>', apply_default_css=False)
+        self.cards = gr.HTML(
+            html_template='<div class="photo-grid">${value}</div>', apply_default_css=False, elem_id="photo-cards"
+        )
 
     def listen(self) -> None:
-        outputs = [self.listing, self.drop, self.clear, self.summary, self.actions, self.cards, *self.downloads]
+        buttons = [self.examples, self.clear, self.actions, *self.downloads]
+        outputs = [self.listing, self.drop, self.summary, self.cards, *buttons]
         shown: dict[str, Any] = {"outputs": outputs, "api_visibility": "private", "show_progress": "hidden"}
         scoring = shown | {"concurrency_id": "scoring"}
         self.drop.upload(
@@ -75,7 +79,8 @@ class PhotosTab:
 
     def add_files(self, listing: Listing, uploads: list[Upload] | None) -> Iterator[Updates]:
         paths = [(upload.get("orig_name"), Path(upload["path"])) for upload in uploads or []]
-        yield from self._score(listing, [(name or path.name, path) for name, path in paths])
+        named = [(name or path.name, path) for name, path in paths]
+        yield from self._score(Listing() if listing.is_example else listing, named)
 
     def add_folder(self, listing: Listing, uploads: list[Upload] | None) -> Iterator[Updates]:
         photos = [upload for upload in uploads or [] if is_photo_name(Path(Path(upload["path"]).name))]
@@ -84,11 +89,11 @@ class PhotosTab:
         yield from self.add_files(listing, photos)
 
     def show_examples(self) -> Iterator[Updates]:
-        yield from self._score(Listing(), self.samples)
+        yield from self._score(Listing(is_example=True), self.samples)
 
     def start_over(self) -> Updates:
-        hidden = {self.clear: gr.update(visible=False), self.actions: gr.update(visible=False)}
-        return hidden | {self.listing: Listing(), self.summary: cards.introduction(), self.cards: ""}
+        emptied = {self.listing: Listing(), self.summary: cards.introduction(), self.cards: ""}
+        return emptied | _showing(False, self.clear, self.actions) | _showing(bool(self.samples), self.examples)
 
     def send(self, listing: Listing, request: gr.Request) -> None:
         if self.send_to_review:
@@ -102,7 +107,7 @@ class PhotosTab:
                 f"A listing can have {PHOTOS_PER_REQUEST} photos here. For more, use roomlens score.",
                 print_exception=False,
             )
-        hidden = {self.clear: gr.update(visible=False), self.actions: gr.update(visible=False)}
+        hidden = _showing(False, self.examples, self.clear, self.actions)
         yield hidden | {self.listing: listing, self.drop: None, self.summary: cards.progress(0, len(photos))}
         shown = ""  # only ever appended to, so that Gradio sends just the new card
         try:
@@ -119,10 +124,14 @@ class PhotosTab:
     def _report(self, listing: Listing) -> Iterator[Updates]:
         gallery = arrange(listing.photos)
         report = {self.summary: cards.summary(gallery), self.cards: cards.arranged(gallery, listing.previews)}
-        yield report | {self.clear: gr.update(visible=True)}
+        yield report | _showing(True, self.clear)
         with tempfile.TemporaryDirectory() as folder:  # Gradio copies the files to its cache, which it also empties
             try:
                 files = write_exports(gallery, Path(folder))
             except RoomlensError as error:
                 raise gr.Error("Earlier uploads have expired. Start over to export.", print_exception=False) from error
-            yield dict(zip(self.downloads, map(str, files), strict=True)) | {self.actions: gr.update(visible=True)}
+            yield dict(zip(self.downloads, map(str, files), strict=True)) | _showing(True, self.actions)
+
+
+def _showing(visible: bool, *components: object) -> Updates:
+    return {component: gr.update(visible=visible) for component in components}

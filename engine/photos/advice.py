@@ -86,7 +86,9 @@ def _legibility(labels: Labels) -> Rating:
     unseen = [plane for plane in ("floor", "ceiling") if not planes[plane]]
     evidence = ", ".join([*(f"no {plane}" if plane in unseen else plane for plane in ("floor", "ceiling")), walls])
     if planes["walls"] < 2:
-        lacks = " and ".join(["Only one wall" if planes["walls"] else "No wall", *(f"no {plane}" for plane in unseen)])
+        lacks = ("Only one wall" if planes["walls"] else "No wall") + (
+            f" and no {' or '.join(unseen)}" if unseen else ""
+        )
         advice = f"{lacks}: step back to a corner and aim across the room."
     else:
         move = {"floor": "lower the camera a little", "ceiling": "tilt up a little, or use a wider lens"}
@@ -98,7 +100,7 @@ def _affordance(labels: Labels) -> Rating:
     count, seen = labels[AA], labels["components"]
     usual, kinds = USUAL[labels["sub"]]
     wanted = " or ".join([component_name(kind) for kind in kinds.split() if kind not in seen][:2])
-    advice = f"Shows {count} of the {usual} kinds of thing that guests expect here: bring the {wanted} into the frame."
+    advice = f"Shows less to use than is usual here: if you can, bring the {wanted} into the frame."
     evidence = ", ".join(map(component_name, seen)) or "nothing to use"
     return Rating(AA, f"{count} (usual: {usual})", evidence, min(count / usual, 1) if usual else 1, advice)
 
@@ -123,7 +125,7 @@ def _completeness(labels: Labels) -> Rating:
         HIDDEN: f"The {face} does not show: shoot from a corner, to get the front and a side together.",
     }.get(codes[face], "")
     merit = (("front" in whole) + bool({*whole} - {"front"})) / 2
-    return Rating(GC, f"{len(whole)} of 3 faces whole", readable(codes), merit, advice)
+    return Rating(GC, f"{len(whole)} of 3 whole", readable(codes), merit, advice)
 
 
 _RATINGS: dict[str, Callable[[Labels], Rating]] = {SL: _legibility, AA: _affordance, CO: _openness, GC: _completeness}

@@ -7,7 +7,7 @@ from engine.backbone import Backbone
 from engine.photos.slots import LOGITS, SLOTS, slot_probabilities
 
 SHARPNESS = 100  # about SigLIP's own scale from cosines to logits
-HANDICAP = 2.5  # logits by which a rare answer's description must beat the others to draw level
+HANDICAP = 1.0  # logits by which a rare answer's description must beat the others to draw level
 DESCRIPTIONS = {
     "place": {
         "bedroom": ["a bedroom", "a hotel room"],

@@ -42,7 +42,7 @@ def labelled_folder(folder, train=8, val=4, evidence=True):
     lines = []
     for index in range(train + val):
         wall, labels = list(WALLS.items())[index % len(WALLS)]
-        room(index, (96, 72), wall).save(folder / f"images/{index}.jpg")
+        room(index, (160, 120), wall).save(folder / f"images/{index}.jpg")
         dropped = {} if evidence else {"planes": None, "components": None, "openness_percent": None}
         lines.append({"file": f"images/{index}.jpg", "split": "train" if index < train else "val"} | labels | dropped)
     (folder / "labels.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))

@@ -56,7 +56,7 @@ def test_an_endpoint_is_held_to_exact_match(tmp_path, monkeypatch):
     key, request = server.seen[0]
     assert (key, request["model"], request["temperature"]) == ("Bearer a-test-key", "any", 0)
     sent = request["messages"][0]["content"][0]["image_url"]["url"].removeprefix("data:image/jpeg;base64,")
-    assert Image.open(io.BytesIO(base64.b64decode(sent))).size == (96, 72)
+    assert Image.open(io.BytesIO(base64.b64decode(sent))).size == (160, 120)
 
 
 def test_an_untuned_model_is_asked_the_papers_way(tiny_qwen, tmp_path):

@@ -27,7 +27,7 @@ def photo(labels, name="a.jpg", path=Path("a.jpg"), **more):
     ("labels", "score", "advice"),
     [
         (BEDROOM, 100, "keep it as it is"),
-        (CLOSE_UP, 62, "Only one wall and no floor and no ceiling: step back to a corner"),
+        (CLOSE_UP, 62, "Only one wall and no floor or ceiling: step back to a corner"),
         (BEDROOM | {SL: 3, "planes": {"floor": True, "ceiling": False, "walls": 2}}, 88, "No ceiling in view: tilt up"),
         (BEDROOM | {AA: 2, "components": ["bed", "lamp"]}, 75, "bring the table or storage into the frame"),
         (POOL | {AA: 2, "components": ["seating", "pool"]}, 75, "lost in its surroundings"),

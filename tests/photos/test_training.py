@@ -55,7 +55,7 @@ def test_going_on_from_an_adapter_keeps_what_it_knew(tiny_adapter, data, tmp_pat
 
 def test_a_count_is_learnt_without_its_evidence(tmp_path):
     labels = BEDROOM | {"planes": None, "components": None, SL: 1, AA: 2}
-    targets = Targets.of([View(Example(tmp_path, "train", labels), False, tmp_path)])
+    targets = Targets.of([View(Example(tmp_path, "train", labels), True, tmp_path)])
     logits = torch.zeros(1, sum(LOGITS), requires_grad=True)
     optimizer = torch.optim.Adam([logits], 0.2)
     for _ in range(40):

@@ -125,5 +125,5 @@ def tiny_adapter(tiny_models, tmp_path_factory):
     from tests.photos.pictures import labelled_folder
 
     folder = tmp_path_factory.mktemp("scorer")
-    run("train", "--data", labelled_folder(folder / "data", 48, 0), "--out", folder / "adapter", *tiny_models)
+    run("train", "--data", labelled_folder(folder / "data", 64, 0), "--out", folder / "adapter", *tiny_models)
     return folder / "adapter"

@@ -34,6 +34,7 @@ class Schedule:
     accumulation: int = 1
     weight_decay: float = 0.0
     clip: float | None = None
+    least_steps: int = 1  # however few the examples
 
 
 class Run:
@@ -59,7 +60,7 @@ class Run:
         weights = [weight for weight in model.parameters() if weight.requires_grad]
         optimizer = torch.optim.AdamW(weights, schedule.rate, weight_decay=schedule.weight_decay)
         shape = (schedule.accumulation, accelerator.num_processes, min(schedule.batch, count))
-        steps = schedule.epochs * math.ceil(count / math.prod(shape))
+        steps = max(schedule.epochs * math.ceil(count / math.prod(shape)), schedule.least_steps)
         steps = min(steps, self.most_steps or steps)
         run = digest(CHECKPOINT_VERSION, self.name, repr((schedule, shape, steps)))
         losses = _resume(checkpoint, run, weights, optimizer) if checkpoint.exists() else []

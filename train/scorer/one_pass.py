@@ -25,11 +25,11 @@ from train.scorer.dataset import Example, in_split
 from train.scorer.loop import Run, Schedule
 from train.scorer.probe_training import fit_probes, train_probes
 from train.scorer.targets import Targets, known_values
-from train.scorer.views import View, encode_missing, load_features, views_of
+from train.scorer.views import View, encode_missing, load_features, training_views, views_of
 
-SCHEDULE = Schedule(rate=6e-4, epochs=1, batch=8, clip=10.0)  # an epoch has two views of each photo
+SCHEDULE = Schedule(rate=6e-4, epochs=1, batch=8, clip=10.0)
 CONTINUING_PACE = 0.2  # of the learning rates, so that a few new photos do not wipe out the old ones
-RARE_BELOW = 10  # photos
+RARE_BELOW = 15  # photos
 MIN_PHOTOS_TO_CALIBRATE = 50
 
 
@@ -38,7 +38,7 @@ def train_one_pass(
 ) -> list[float]:
     """Write an adapter to `run.out`, continuing the one in `start` if given, and return the LoRA's losses."""
     training, cache = in_split(examples, "train"), cache or run.workshop / "features"
-    views = [view for small in (False, True) for view in views_of(training, small, cache, manifest.encoders)]
+    views = training_views(training, cache, manifest.encoders)
     held_out = views_of(in_split(examples, "val", required=False), False, cache, manifest.encoders)
     vlm, backbone = Vlm(manifest.vlm, run.hardware, manifest.side), Backbone(manifest.backbone, run.hardware)
     mine = slice(run.accelerator.process_index, None, run.accelerator.num_processes)

@@ -12,7 +12,7 @@ from train.scorer.loop import Run, Schedule
 from train.scorer.targets import Targets
 from train.scorer.views import View, load_features
 
-SCHEDULE = Schedule(rate=3e-3, epochs=4, batch=32, weight_decay=0.1)
+SCHEDULE = Schedule(rate=3e-3, epochs=4, batch=32, weight_decay=0.1, least_steps=30)
 FOLDS = 4
 MIN_PHOTOS_TO_FOLD = 40
 SAMPLE = 256  # views from which each feature's mean and spread are taken

@@ -1,8 +1,9 @@
-"""Each photo's frozen features, computed once and kept on disk, as it is and as a small mirrored copy."""
+"""Each photo's frozen features, computed once and kept on disk, as it is and as a small, mirrored copy."""
 
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -23,25 +24,33 @@ SMALL_SIDE = 128
 @dataclass(frozen=True)
 class View:
     example: Example
-    small: bool
+    shrink: bool
     file: Path
 
+    @cached_property
+    def small(self) -> bool:
+        return self.shrink or max(self.example.picture().size) <= SMALL_SIDE
+
     def picture(self) -> Image.Image:
-        return shrunk(ImageOps.mirror(self.example.picture())) if self.small else self.example.picture()
+        return shrunk(ImageOps.mirror(self.example.picture())) if self.shrink else self.example.picture()
 
 
 def shrunk(picture: Image.Image) -> Image.Image:
     """Like the smallest photos in the data, so that among such copies sharpness says nothing about the label."""
-    if max(picture.size) <= SMALL_SIDE:
-        return picture
     return Image.open(io.BytesIO(as_jpeg(picture.resize((SMALL_SIDE, SMALL_SIDE), Image.Resampling.LANCZOS), 75)))
 
 
-def views_of(examples: Sequence[Example], small: bool, cache: Path, encoders_name: str) -> list[View]:
+def views_of(examples: Sequence[Example], shrink: bool, cache: Path, encoders_name: str) -> list[View]:
     return [
-        View(each, small, cache / digest(CACHE_VERSION, encoders_name, file_digest(each.path), str(small)))
+        View(each, shrink, cache / digest(CACHE_VERSION, encoders_name, file_digest(each.path), str(shrink)))
         for each in examples
     ]
+
+
+def training_views(examples: Sequence[Example], cache: Path, encoders_name: str) -> list[View]:
+    """Every photo as it is, then a small copy of each that is not small already."""
+    originals = views_of(examples, False, cache, encoders_name)
+    return originals + views_of([view.example for view in originals if not view.small], True, cache, encoders_name)
 
 
 def encode_missing(views: Sequence[View], encoders: Encoders) -> None:
