@@ -41,7 +41,8 @@ class Shell {
     clearTimeout(this.fading);
     this.message.textContent = text;
     this.message.toggleAttribute("data-error", isError);
-    if (!isError) this.fading = setTimeout(() => (this.message.textContent = ""), MESSAGE_MS);
+    if (isError) this.message.scrollIntoView({ block: "nearest" });
+    else this.fading = setTimeout(() => (this.message.textContent = ""), MESSAGE_MS);
   }
 
   focus() {
@@ -104,6 +105,7 @@ class Shell {
   }
 
   drawSignIn() {
+    if (this.root.querySelector(".rv-sign-in")) return; // keep what is being typed
     const field = (label, attributes) => h("label.rv-field", {}, h("span", {}, label), h("input", { required: true, ...attributes }));
     const onsubmit = (event) => {
       event.preventDefault();

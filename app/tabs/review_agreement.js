@@ -37,7 +37,7 @@ class AgreementView {
         counts.map(([count, label]) => figure(count.toLocaleString("en"), label)),
         disputed > 0 && button(".rv-primary", `Settle ${plural(disputed, "dispute")}`, settle),
       ),
-      h("div.rv-columns", {}, h("div", {}, this.reliability(), this.comparison()), this.matrix()),
+      h("div.rv-columns", {}, this.reliability(), h("div", {}, this.matrix(), this.comparison())),
     );
   }
 
@@ -108,7 +108,7 @@ class AgreementView {
       .filter(([, { photos }]) => photos)
       .map(([task, { photos, right }]) => {
         const best = (count) => count > Math.min(...right);
-        const shares = right.map((count) => h("td", {}, h(best(count) ? "strong" : "span", {}, percent(count / photos))));
+        const shares = right.map((count) => h("td", {}, h(best(count) ? "strong" : "span", {}, `${((100 * count) / photos).toFixed(1)}%`)));
         return h("tr", {}, h("th", { scope: "row" }, VOCABULARY.tasks[task].title), h("td", {}, photos), shares);
       });
     const menu = (label, field, index) =>

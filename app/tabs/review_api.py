@@ -80,7 +80,7 @@ def mount(desk: Desk) -> Mount:
     return Mount(PATH, api, max_body_size=MAX_BODY_BYTES)
 
 
-def _explain(_: Request, error: Exception) -> Response:
+async def _explain(_: Request, error: Exception) -> Response:
     status = error.status if isinstance(error, Refusal) else 503 if isinstance(error, StoreError) else 400
     return JSONResponse({"detail": str(error)}, status)
 

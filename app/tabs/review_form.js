@@ -3,12 +3,18 @@
 class AnswerForm {
   constructor(card, settling, onchange) {
     Object.assign(this, { card, settling, onchange });
-    const earlier = settling ? { answers: card.standing, note: card.settlement?.note } : card.mine;
+    const earlier = settling ? { answers: { ...this.unanimous(), ...card.standing }, note: card.settlement?.note } : card.mine;
     this.draft = { ...(earlier ?? card.model)?.answers };
     this.note = earlier?.note ?? "";
     // Prefilled answers look different from chosen ones until the annotator touches or confirms them.
     this.prefilled = new Set(earlier ? [] : Object.keys(this.draft));
     this.active = this.unanswered()?.key ?? "main";
+  }
+
+  /** What every voter agrees on needs no settling, even within a disputed task. */
+  unanimous() {
+    const given = (key) => [...new Set(this.card.votes.map((vote) => vote.answers[key]).filter((value) => value != null))];
+    return Object.fromEntries(Object.keys(QUESTIONS).flatMap((key) => (given(key).length === 1 ? [[key, ...given(key)]] : [])));
   }
 
   questions() {
@@ -64,6 +70,7 @@ class AnswerForm {
     return this.questions().map((question) => {
       const { key, task, title } = question;
       const confidence = this.card.model?.confidence[task];
+      const disputed = this.card.disputed?.includes(task) && !(key in this.unanimous());
       const activate = () => {
         this.active = key;
         this.onchange();
@@ -75,7 +82,7 @@ class AnswerForm {
           "header",
           {},
           h("strong", {}, title),
-          this.card.disputed?.includes(task) && h("span.rv-badge", { "data-status": "disputed" }, "disputed"),
+          disputed && h("span.rv-badge", { "data-status": "disputed" }, "disputed"),
           confidence != null && h("small", { "data-doubtful": confidence < 0.5 }, `model ${percent(confidence)} sure`),
         ),
         h("div.rv-chips", {}, this.options(question).map((option) => this.chip(key, option))),

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,8 +58,8 @@ def export_reviews(store: Store) -> Export:
     files["labels.jsonl"] = "".join(json.dumps(row) + "\n" for row in rows).encode()
     files["judgements.csv"] = write_csv(_judgement_table(dossiers))
     files["relevance.csv"] = write_csv(_relevance_table(store))
-    splits, statuses = [row["split"] for row in rows], [dossier.consensus.status for dossier in dossiers]
-    return Export(files, *map(splits.count, ("train", "val")), *map(statuses.count, ("disputed", "incomplete")))
+    splits, statuses = Counter(row["split"] for row in rows), Counter(each.consensus.status for each in dossiers)
+    return Export(files, splits["train"], splits["val"], statuses["disputed"], statuses["incomplete"])
 
 
 def _is_export(folder: Path) -> bool:

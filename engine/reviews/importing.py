@@ -16,7 +16,7 @@ from engine.reviews.label_file import OPTIONAL, REQUIRED, LabelRow, read_label_r
 from engine.reviews.records import MAX_NOTE, Answers, AnyRecord, Judgement, Split, SplitChoice, annotator_name
 from engine.reviews.store import Store, StoreError
 
-SPLITS: dict[str, Split] = {"train": "train", "training": "train"} | dict.fromkeys(("val", "validation", "test"), "val")
+SPLITS: dict[str, Split] = {"train": "train", "training": "train", "val": "val", "validation": "val", "test": "val"}
 PROBLEMS_SHOWN = 10
 
 

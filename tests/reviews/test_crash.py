@@ -11,9 +11,9 @@ import httpx
 
 from app.access import NAME_COOKIE
 from app.tabs.review_api import PATH
+from benchmarks.harness import REPOSITORY
 from engine.reviews.records import Judgement
 from engine.reviews.store import Store
-from tests.browser import REPOSITORY
 from tests.reviews.stores import BEDROOM, POOL, add_photos
 
 WRITERS, KILLS = 5, 20

@@ -12,13 +12,13 @@ from gradio_client import Client
 from playwright.sync_api import expect
 
 from app.tabs.review_api import PATH
+from benchmarks.harness import serving
 from engine.catalog.home import Home
 from engine.catalog.store import Catalog
 from engine.photos.adapter import Manifest
 from engine.reviews.judging import Judging
 from engine.reviews.store import Store
 from engine.scenes.facts import Facts, Item, RoomFacts
-from tests.browser import serving
 from tests.photos.commands import run
 from tests.reviews.stores import BEDROOM, EXTERIOR, IRRELEVANT, MODEL, POOL, add_photos, draw
 
@@ -138,6 +138,7 @@ def test_a_visitor_sees_no_reviews_and_only_a_reviewers_click_keeps_an_upload(pa
 
     page.get_by_role("tab", name="Review").click()
     sign_in(page, "Ana")
+    expect(page.locator(".rv-name")).to_have_text("Ana")
     page.get_by_role("tab", name="Photos").click()
     page.get_by_role("button", name="Send to review").click()
     expect(page.get_by_text("Sent 1 photo to the Review tab.")).to_be_visible()
