@@ -34,6 +34,7 @@ MIN_ROOM_AREA = 1.5  # square metres
 WALL_HALF = 0.2  # metres, of a thick wall
 ABOVE_DOORS = 2.35
 MAX_PIECES = 1_000
+SWATCHES = 256
 LEVEL = 0.9  # the least upward share of a level face's normal
 
 
@@ -56,8 +57,9 @@ def export_glb(scene: Scene) -> bytes:
 def _exported(material: Material, one_sided: bool) -> PBRMaterial:
     texture = None
     if material.texture:
-        material.texture.save(jpeg := io.BytesIO(), "JPEG", quality=80)
-        texture = Image.open(jpeg)  # trimesh writes PNG, at ten times the size, unless the image came from a JPEG
+        strip = material.texture.height == 1  # JPEG would smear neighbouring swatches together
+        material.texture.save(encoded := io.BytesIO(), "PNG" if strip else "JPEG", quality=80)
+        texture = Image.open(encoded)  # trimesh writes PNG, at ten times the size, unless the image came from a JPEG
     return PBRMaterial(
         baseColorFactor=[*srgb_to_linear(np.array(material.colour)), 0.25 if material.glass else 1.0],
         baseColorTexture=texture,
@@ -125,13 +127,23 @@ def _imported(mesh: trimesh.Trimesh, materials: dict[int, Material]) -> Surface:
             materials[id(source)] = Material(tuple(linear_to_srgb(np.array(factor)).tolist()), texture, glass=glass)
         material = materials[id(source)]
     elif isinstance(mesh.visual, trimesh.visual.ColorVisuals) and mesh.visual.defined:
-        material = Material(tuple(linear_to_srgb(mesh.visual.main_color[:3] / 255).tolist()))
+        return _painted(mesh)
     else:
         material = finishes.PAINT
     uv = np.zeros((len(mesh.vertices), 2)) if uv is None else np.asarray(uv)
     if "vertex_normals" not in mesh._cache:  # glTF asks for flat shading where a file has no normals
         return faceted(mesh.triangles, material, uv[mesh.faces])
     return Surface(np.asarray(mesh.vertices), mesh.vertex_normals, uv, np.asarray(mesh.faces), material)
+
+
+def _painted(mesh: trimesh.Trimesh) -> Surface:
+    """Vertex colours, as scans have them, become a strip of 256 swatches, and each face points at its own."""
+    colours = np.round(linear_to_srgb(mesh.visual.face_colors[:, :3] / 255) * 255).astype(np.uint8)
+    indexed = Image.fromarray(colours[None]).quantize(SWATCHES)
+    strip = np.resize(np.array(indexed.getpalette(), np.uint8), (1, SWATCHES, 3)).repeat(2, axis=1)
+    uv = np.full((len(colours), 3, 2), 0.5)
+    uv[:, :, 0] = (np.asarray(indexed).T + 0.5) / SWATCHES
+    return faceted(mesh.triangles, Material(texture=Image.fromarray(strip)), uv)
 
 
 def _find_rooms(triangles: np.ndarray) -> list[Room]:

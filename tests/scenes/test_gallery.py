@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import trimesh
 import shapely
 from PIL import Image
 
@@ -132,6 +133,15 @@ def test_a_glb_is_rendered_with_a_ceiling(home, renderer, tmp_path):
     gallery = renderer.gallery(load_glb(tmp_path / "home.glb"), SIZE)
     assert len(shown(gallery)) == 3
     assert all(view.floor and view.ceiling and view.room_type is None for view, _ in gallery)
+
+
+def test_a_scan_keeps_its_vertex_colours(renderer, tmp_path):
+    room, floor = trimesh.creation.box((5, 2.6, 4)), trimesh.creation.box(bounds=[(-2.5, -1.4, -2), (2.5, -1.28, 2)])
+    room.visual.face_colors, floor.visual.face_colors = (20, 20, 200), (200, 20, 20)
+    trimesh.util.concatenate([room, floor]).export(tmp_path / "scan.glb")
+    _, picture = renderer.gallery(load_glb(tmp_path / "scan.glb"), SIZE)[0]
+    strongest = np.asarray(picture).argmax(axis=2)[:, SIZE[0] // 2]
+    assert (strongest[SIZE[1] // 2], strongest[-1]) == (2, 0)
 
 
 @pytest.mark.shared
