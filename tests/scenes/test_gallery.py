@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-import trimesh
 import shapely
+import trimesh
 from PIL import Image
 
 from engine.scenes.cameras import Shot, level_camera
