@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -136,3 +139,13 @@ def test_a_bad_label_line_is_named(data, tmp_path, line, cause):
 
 def test_label_counts(data):
     assert {"task": "sub", "answer": "bedroom", "train": 1, "val": 1} in run_json("count-labels", "--data", data)
+
+
+def test_two_processes_train_one_adapter(tiny_models, data, tmp_path):
+    launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    command = ["-m", "app.cli", "train", "scorer", "--data", data, "--out", tmp_path / "out", *tiny_models]
+    settings = os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"}
+    done = subprocess.run([*launch, "--nproc-per-node=2", *command], env=settings, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Wrote") == 1
+    assert len([check_labels(photo) for photo in run_json("score", data, "--adapter", tmp_path / "out")]) == 8
