@@ -68,7 +68,7 @@ class PhotosTab:
         buttons = [self.examples, self.clear, self.actions, *self.downloads]
         outputs = [self.listing, self.drop, self.summary, self.cards, *buttons]
         shown: dict[str, Any] = {"outputs": outputs, "api_visibility": "private", "show_progress": "hidden"}
-        scoring = shown | {"concurrency_id": "scoring"}
+        scoring: dict[str, Any] = shown | {"concurrency_id": "scoring"}
         self.drop.upload(
             self.add_files, [self.listing, self.drop], preprocess=False, trigger_mode="multiple", **scoring
         )

@@ -20,7 +20,7 @@ class Manifest(BaseModel, frozen=True):
     version: Literal[1] = 1
     recipe: Literal["one-pass", "paper", "paper-cot"] = "one-pass"
     vlm: str = defaults.VLM
-    side: int = Field(256, ge=32, le=2048)  # pixels of the square that the VLM sees
+    side: int = Field(default=256, ge=32, le=2048)  # pixels of the square that the VLM sees
     backbone: str = defaults.BACKBONE
     geometry: str = GEOMETRY
     shapes: dict[str, list[int]] = {}  # of the probes' inputs

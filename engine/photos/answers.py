@@ -18,7 +18,6 @@ from engine.photos.labels import (
     FACES,
     FACILITIES,
     GC,
-    MAIN_OF,
     MOST_COMPONENTS,
     ROOM,
     SL,
@@ -28,7 +27,7 @@ from engine.photos.labels import (
     value_from_evidence,
 )
 from engine.photos.results import Answer
-from engine.photos.slots import PLANES, SLOTS, slot_probabilities, task_probabilities
+from engine.photos.slots import PLANES, SLOTS, main_of, slot_probabilities, task_probabilities
 
 Chances = dict[Any, float]  # value: probability
 Calibration = Mapping[str, Sequence[float]]  # task: slope and shift of its confidence's log-odds
@@ -68,7 +67,7 @@ def _answer(chances: dict[str, Chances]) -> Answer:
             confidence[task] = places[sub]
             continue
         labels[task], chance = _axis(task, chances)
-        applies = sum(p for place, p in places.items() if task in tasks_for(MAIN_OF.get(place, place), place))
+        applies = sum(p for place, p in places.items() if task in tasks_for(main_of(place), place))
         confidence[task] = chance * applies
         if task in EVIDENCE_OF:
             labels[EVIDENCE_OF[task]] = _evidence(task, labels[task], chances)
@@ -90,7 +89,7 @@ def _evidence(axis: str, value: Any, chances: dict[str, Chances]) -> Any:
         more = [kind for kind in ranked[value:] if value == MOST_COMPONENTS and chances[kind][True] > 0.5]
         return [kind for kind in COMPONENTS if kind in ranked[:value] + more]
     if axis == SL:
-        layouts = [dict(zip(PLANES, found, strict=True)) for found in itertools.product(*map(chances.get, PLANES))]
+        layouts = [dict(zip(PLANES, found, strict=True)) for found in itertools.product(*(chances[p] for p in PLANES))]
         fitting = [planes for planes in layouts if value_from_evidence(SL, planes) == value]
         return max(fitting, key=lambda planes: _joint(planes, chances))
     return _likeliest(

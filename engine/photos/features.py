@@ -75,7 +75,7 @@ class Encoders:
     def _pixels(pictures: Sequence[Image.Image], settings: dict) -> Tensor:
         """Squashed, never cropped: what the frame cuts off is part of the answer."""
         size = np.broadcast_to(settings["size"], 2).tolist()
-        squares = torch.from_numpy(np.stack([picture.resize(size, Image.Resampling.BICUBIC) for picture in pictures]))
+        squares = torch.from_numpy(np.array([picture.resize(size, Image.Resampling.BICUBIC) for picture in pictures]))
         return ((squares / 255 - torch.tensor(settings["mean"])) / torch.tensor(settings["std"])).permute(0, 3, 1, 2)
 
 

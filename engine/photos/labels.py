@@ -205,7 +205,7 @@ def check_labels(record: Mapping[str, Any]) -> Labels:
 
     Every task that applies needs a value and no other may have one. Evidence is optional, but must add up.
     """
-    labels = {key: record.get(key) for key in (*TASKS, *EVIDENCE_KEYS)}
+    labels: Labels = {key: record.get(key) for key in (*TASKS, *EVIDENCE_KEYS)}
     _check_choice("main", labels["main"], FACILITIES)
     applicable = tasks_for(labels["main"], labels["sub"])
     for key, task in TASKS.items():

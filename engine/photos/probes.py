@@ -46,7 +46,7 @@ class PatchProbe(LinearProbe):
         self.position = nn.Parameter(torch.zeros(patches, OUTPUTS))
 
     def forward(self, vectors: Tensor) -> Tensor:
-        position = self.position
+        position: Tensor = self.position
         if self.training:  # half the patches: less to memorise, and half the work
             kept = torch.randperm(len(position))[: len(position) // 2]
             vectors, position = vectors[:, kept], position[kept]

@@ -31,7 +31,7 @@ class SlotReader(nn.Module):
     def forward(self, image_tokens: Tensor) -> Tensor:
         """(photos, tokens, width) from `Vlm.see`, to (photos, logits)."""
         inputs = {name: value.expand(len(image_tokens), -1) for name, value in self.template.items()}
-        seen = {"image": BaseModelOutputWithPooling(pooler_output=list(image_tokens))}
+        seen = {"image": BaseModelOutputWithPooling(pooler_output=list(image_tokens))}  # type: ignore[arg-type]
         states = self.model.base_model(**inputs, mm_encoder_outputs=seen, use_cache=False).last_hidden_state
         outputs = DAMPING * (states[:, self.positions].float() * self.readout).sum(2)
         return outputs @ BASIS.to(outputs) + self.bias

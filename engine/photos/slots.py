@@ -64,6 +64,10 @@ SLOT_OF_OUTPUT = torch.repeat_interleave(torch.tensor(OUTPUTS))
 SLOT_OF_LOGIT = torch.repeat_interleave(torch.tensor(LOGITS))
 
 
+def main_of(place: str) -> str:
+    return MAIN_OF.get(place, place)
+
+
 def slot_probabilities(logits: Tensor) -> Probabilities:
     return {name: part.softmax(1) for name, part in zip(SLOTS, logits.float().split(LOGITS, 1), strict=True)}
 
@@ -72,7 +76,7 @@ def task_probabilities(slots: Probabilities) -> Probabilities:
     """The distribution over the values of each task that spans several slots or values of a slot."""
     kinds = _sum_of([slots[kind] for kind in COMPONENTS])
     return {
-        "main": _grouped(slots["place"], "main", [MAIN_OF.get(place, place) for place in PLACES]),
+        "main": _grouped(slots["place"], "main", [main_of(place) for place in PLACES]),
         SL: _sum_of([slots[plane] for plane in PLANES]),
         AA: _grouped(kinds, AA, [min(count, MOST_COMPONENTS) for count in range(kinds.shape[1])]),
         CO: _grouped(slots["surroundings"], CO, [value_from_evidence(CO, p) for p in SLOTS["surroundings"].values]),

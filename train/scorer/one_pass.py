@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +15,7 @@ from engine.photos.answers import read_answers
 from engine.photos.features import Encoders
 from engine.photos.lora import load_lora, new_lora, save_lora
 from engine.photos.priors import Priors
-from engine.photos.probes import GAINS
+from engine.photos.probes import GAINS, Probes
 from engine.photos.reader import SlotReader
 from engine.photos.results import Answer
 from engine.photos.scorer import READER_SHARE, Network
@@ -48,23 +49,23 @@ def train_one_pass(
     if start:
         lora, network = load_lora(vlm, start, trainable=True), Network.load(vlm, start)
         losses = fit_reader(run, views, network.reader, CONTINUING_PACE)
-        fit_probes(run, "probes", views, network.probes, CONTINUING_PACE)
+        probes = fit_probes(run, "probes", views, cast(Probes, network.probes), CONTINUING_PACE)
     else:
         lora, reader = new_lora(vlm, vision=False), SlotReader(vlm)
         reader.bias.data.copy_(Targets.of(views).base_rates())
-        losses = fit_reader(run, views, reader)
-        network = Network(reader, train_probes(run, views), Priors.of(backbone)).to(run.device)
+        losses, probes = fit_reader(run, views, reader), train_probes(run, views)
+        network = Network(reader, probes, Priors.of(backbone)).to(run.device)
     network.priors.rare *= rare_answers(training).to(run.device)
 
     run.accelerator.wait_for_everyone()
     if run.accelerator.is_main_process:
-        found = {"shapes": network.probes.shapes}
+        found: dict[str, object] = {"shapes": probes.shapes}
         if len(held_out) >= MIN_PHOTOS_TO_CALIBRATE:
             truths = [view.example.labels for view in held_out]
             found["calibration"] = fit_calibration(list(zip(answers_for(held_out, network), truths, strict=True)))
         save_lora(lora, run.out)
         network.save_heads(run.out)
-        run.finish(Manifest(**manifest.model_dump() | found))
+        run.finish(Manifest.model_validate(manifest.model_dump() | found))
     return losses
 
 

@@ -3,11 +3,12 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
-from engine.photos.probes import GAINS, Probes, blend
+from engine.photos.probes import GAINS, LinearProbe, Probes, blend
 from train.scorer.loop import Run, Schedule
 from train.scorer.targets import Targets
 from train.scorer.views import View, load_features
@@ -73,6 +74,6 @@ def _untrained(views: Sequence[View], device: torch.device) -> Probes:
     sample = load_features(views[:: len(views) // SAMPLE + 1], GAINS, torch.device("cpu"))
     probes = Probes({name: list(rows.shape[1:]) for name, rows in sample.items()})
     for name, rows in sample.items():
-        probes.heads[name].standardise_by(rows)
+        cast(LinearProbe, probes.heads[name]).standardise_by(rows)
     probes.bias.data[:] = Targets.of(views).base_rates()
     return probes.to(device)
