@@ -67,7 +67,7 @@ class Bags:
 
         The products are taken in the precision of `probes`.
         """
-        best = torch.zeros(len(self), len(probes))
+        best = self.rows.new_zeros(len(self), len(probes))
         for chunk, results in zip(self.chunks(BAGS_PER_PASS), best.split(BAGS_PER_PASS), strict=True):
             products = Bags(chunk.rows.to(probes.dtype) @ probes.T, chunk.sizes)
             for bag, result in zip(products.unbind(), results, strict=True):

@@ -62,11 +62,11 @@ class Matcher:
 
     def home_vectors(self, likeness: Tensor) -> Tensor:
         vectors = normalize(likeness @ self.readout - self.mean)
-        return torch.column_stack([vectors, -_hubness(vectors, self.texts), torch.ones(len(vectors))])
+        return torch.column_stack([vectors, -_hubness(vectors, self.texts), vectors.new_ones(len(vectors))])
 
     def query_vectors(self, places: Tensor) -> Tensor:
         vectors = normalize(places)
-        return torch.column_stack([vectors, torch.ones(len(vectors)), -_hubness(vectors, self.homes)])
+        return torch.column_stack([vectors, vectors.new_ones(len(vectors)), -_hubness(vectors, self.homes)])
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Looks:
 
     def query_vectors(self, sentences: Bags) -> Tensor:
         cosines = normalize(sentences.rows) @ self.phrases.T
-        choices = torch.column_stack([cosines, torch.full((len(cosines),), UNRELATED)])
+        choices = torch.column_stack([cosines, cosines.new_full((len(cosines),), UNRELATED)])
         return Bags((choices / PHRASE_TEMPERATURE).softmax(1)[:, :-1] @ self.axes, sentences.sizes).mean()
 
 

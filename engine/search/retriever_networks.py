@@ -26,7 +26,7 @@ class Network(nn.Module):
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], arrays: Mapping[str, Tensor]) -> Self:
-        network = cls(**settings)
+        network = cls(**settings).float()
         network.load_state_dict(arrays)
         return network.eval()
 

@@ -38,7 +38,8 @@ class Vocabulary:
             columns += [self._columns[term] for term in known]
             values += [weight / length for weight in known.values()]
         places = torch.tensor([rows, columns], dtype=torch.long)
-        return torch.sparse_coo_tensor(places, values, (len(texts), len(self.rarities)), check_invariants=False)
+        shape = len(texts), len(self.rarities)
+        return torch.sparse_coo_tensor(places, values, shape, dtype=torch.float32, check_invariants=False)
 
 
 def terms(text: str) -> dict[str, float]:

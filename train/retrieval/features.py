@@ -9,11 +9,12 @@ from typing import Any
 import torch
 from PIL import Image
 from torch import Tensor
-from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
+from transformers import AutoImageProcessor, AutoModel, AutoTokenizer, logging
 
 from engine.backbone import TEXTS_PER_PASS, Backbone
 from engine.errors import SetupError
 from engine.hardware import best_hardware, in_batches
+from engine.hub import model_folder
 from engine.search.retriever_bags import Bags
 from engine.search.text import chunks, sentences
 
@@ -53,15 +54,16 @@ class Separate:
 
     def __init__(self, picture_model: str, text_model: str) -> None:
         self.hardware = best_hardware()
+        logging.disable_progress_bar()
         try:
-            self.processor = AutoImageProcessor.from_pretrained(picture_model)
-            self.tokenizer = AutoTokenizer.from_pretrained(text_model)
+            self.processor = AutoImageProcessor.from_pretrained(model_folder(picture_model))
+            self.tokenizer = AutoTokenizer.from_pretrained(model_folder(text_model))
             self.picture_model, self.text_model = self._load(picture_model), self._load(text_model)
         except (OSError, ValueError) as error:
             raise SetupError(f"Cannot load {picture_model} and {text_model}: {error}") from error
 
     def _load(self, name: str) -> Any:
-        return AutoModel.from_pretrained(name, dtype=self.hardware.dtype).to(self.hardware.device)
+        return AutoModel.from_pretrained(model_folder(name), dtype=self.hardware.dtype).to(self.hardware.device)
 
     def split(self, text: str) -> list[str]:
         return sentences(text)
