@@ -1,0 +1,42 @@
+"""Every speed benchmark in turn, as Markdown: `python -m benchmarks DATA`.
+
+DATA holds the research data: `apartments-benchmark/`, `wishes/`, `photos/` and `front/`.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.harness import REPOSITORY
+from train.homes.generate import write_homes
+
+
+def main(
+    data: Annotated[Path, typer.Argument(exists=True, file_okay=False, resolve_path=True)],
+    only: Annotated[list[str] | None, typer.Option(help="A benchmark's name; may be repeated.")] = None,
+) -> None:
+    apartments = data / "apartments-benchmark"
+    with tempfile.TemporaryDirectory() as folder:
+        homes = Path(folder) / "homes"
+        write_homes(homes, range(10))
+        runs: dict[str, list[str | Path]] = {
+            "interfaces": [data],
+            "search": [apartments / "apartments.jsonl.xz", data / "wishes" / "wishes.jsonl"],
+            "scorer": [data / "photos"],
+            "render": [homes],
+            "review": [],
+            "load": [data / "photos"],
+            "retrieval": [apartments, "--models", Path(folder) / "retrievers"],
+        }
+        if unknown := set(only or ()) - set(runs):
+            raise typer.BadParameter(f"no benchmark {', '.join(unknown)}; there are {', '.join(runs)}")
+        for name in only or runs:
+            print(f"\n## {name}\n", flush=True)
+            subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *runs[name]], check=True, cwd=REPOSITORY)
+
+
+typer.run(main)
