@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, expect, sync_playwright
 
 REPOSITORY = Path(__file__).parents[1]
 ROOMLENS = (sys.executable, "-m", "app.cli")
-PATIENCE_S = 180  # a first request loads, and may download, a model
+PATIENCE_S = 120  # a first request loads, and may download, a model
 
 
 @contextlib.contextmanager

@@ -21,7 +21,7 @@ import numpy as np
 import torch
 import typer
 from gradio_client import Client, handle_file
-from playwright.sync_api import Browser, Page, expect
+from playwright.sync_api import Browser, Page
 
 import assets
 from benchmarks.harness import REPOSITORY, ROOMLENS, chromium, serving
@@ -103,10 +103,8 @@ def score_by_page(page: Page, photos: Sequence[Path]) -> None:
 
 
 def render_by_page(page: Page, scene: Path) -> None:
-    if page.locator("#views").is_visible():
-        page.locator("#scene-drop").get_by_label("Clear").first.click()
-        expect(page.locator("#views")).to_be_hidden()
     page.locator("#scene-drop input[type=file]").set_input_files(scene)
+    page.locator("#scene-status").get_by_text("Rendering").wait_for()
     page.locator("#views").get_by_text("Floor plan").wait_for(timeout=0)
 
 

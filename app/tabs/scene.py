@@ -7,13 +7,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from ctypes.util import find_library
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from app import limits, wording
-from app.api import shown_as_message
 from app.tabs.viewer import viewer
 from engine.errors import RoomlensError
 from engine.scenes.views import GLB_FILE, PLAN_FILE, VIEWS_FILE
@@ -25,26 +25,37 @@ def build(models: Path | None) -> None:
         return
     furniture = "" if models else " A 3D-FRONT scene is drawn unfurnished: this server has no 3D-FUTURE models."
     gr.Markdown(f"Drop a room or a whole home, as a GLB or a 3D-FRONT JSON file, and get its gallery.{furniture}")
-    scene = gr.File(label="Scene", file_types=[".glb", ".json"], height=150, elem_id="scene-drop")
+    drop = gr.File(label="Scene", file_types=[".glb", ".json"], height=150, elem_id="scene-drop")
+    status = gr.HTML(elem_id="scene-status")
     gallery = gr.Gallery(show_label=False, columns=4, height="auto", interactive=False, visible=False, elem_id="views")
     model = viewer("scene-solid")
     download = gr.DownloadButton("Download everything (zip)", visible=False)
 
-    def show(file: str) -> Iterator[list[dict[str, Any]]]:
-        # A generator, so that Gradio has copied the files to its cache before the folder goes.
-        with tempfile.TemporaryDirectory() as folder, shown_as_message():
+    def show(file: str) -> Iterator[dict[Any, Any]]:
+        scene, hidden = Path(file), gr.update(visible=False)
+        yield {status: _status(f"Rendering {scene.name}…"), drop: None, gallery: hidden, model: None, download: hidden}
+        # Yielded from inside, so that Gradio has copied the files to its cache before the folder goes.
+        with tempfile.TemporaryDirectory() as folder:
             out = Path(folder) / "render"
-            _render_elsewhere(Path(file), models or Path(folder), out)
+            try:
+                _render_elsewhere(scene, models or Path(folder), out)
+            except RoomlensError as error:
+                yield {status: _status(str(error))}
+                return
             views = json.loads((out / VIEWS_FILE).read_bytes())
             pictures = [(out / view["file"], wording.room_name(view["room_type"])) for view in views]
-            archive = shutil.make_archive(str(out), "zip", out)
-            values = [[*pictures, (out / PLAN_FILE, "Floor plan")], str(out / GLB_FILE), archive]
-            yield [gr.update(value=value, visible=True) for value in values]
+            yield {
+                status: _status(scene.name),
+                gallery: gr.update(value=[*pictures, (out / PLAN_FILE, "Floor plan")], visible=True),
+                model: str(out / GLB_FILE),
+                download: gr.update(value=shutil.make_archive(str(out), "zip", out), visible=True),
+            }
 
-    results = [gallery, model, download]
-    hidden = gr.update(visible=False)
-    scene.clear(lambda: [hidden, None, hidden], outputs=results, api_visibility="private")
-    scene.upload(show, scene, results, api_visibility="private", show_progress_on=scene)
+    drop.upload(show, drop, [status, drop, gallery, model, download], api_visibility="private", show_progress="hidden")
+
+
+def _status(text: str) -> str:
+    return f'<p role="status"><b>{escape(text)}</b></p>'
 
 
 def _render_elsewhere(scene: Path, models: Path, out: Path) -> None:

@@ -49,7 +49,7 @@ def test_search_open_a_home_and_go_back(page, cards):
 def test_a_link_searches_and_chips_change_the_ranking(page, server):
     page.goto(f"{server}/?q=4+bedrooms+and+a+piano")
     expect(page.get_by_placeholder("Describe the home you want")).to_have_value("4 bedrooms and a piano")
-    expect(page.locator(".divider")).to_be_visible()
+    expect(page.get_by_text("Full matches end here")).to_be_visible()
     page.get_by_role("button", name="Must have: 4 bedrooms").click()
     expect(page.locator(".wish.must")).to_have_count(1)
     assert all("4 bed" in text for text in page.locator(".home-card .figures").all_inner_texts())
@@ -121,8 +121,8 @@ def test_an_uploaded_scene_is_rendered_and_a_bad_one_is_named(page, cards):
     page.get_by_role("tab", name="Render").click()
     upload = page.locator("#scene-drop input[type=file]")
     upload.set_input_files({"name": "bad.glb", "mimeType": "model/gltf-binary", "buffer": b"not a model"})
-    expect(page.locator(".toast-body.error")).to_contain_text("bad.glb")
-    page.locator("#scene-drop").get_by_label("Clear").first.click()
+    expect(page.locator("#scene-status")).to_contain_text("bad.glb is not a readable GLB")
     upload.set_input_files({"name": "flat.glb", "mimeType": "model/gltf-binary", "buffer": glb_of("demo-0014")})
     expect(page.locator("#views").get_by_text("Floor plan")).to_be_visible()
     assert page.locator("#views img").count() > 2
+    expect(page.locator("#scene-solid canvas")).to_be_visible()
