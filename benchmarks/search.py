@@ -55,7 +55,7 @@ def plain_search(catalog: Catalog, backbone: Backbone) -> Callable[[str], object
     features = catalog.features.astype(np.float32)
 
     def search(wish: str) -> object:
-        scores = (features @ backbone.encode_texts([wish])[0]).reshape(-1, VIEWS).max(axis=1)
+        scores = np.maximum.reduceat(features @ backbone.encode_texts([wish])[0], catalog.offsets[:-1])
         return np.argsort(-scores)[:TOP]
 
     return search

@@ -67,6 +67,7 @@ def fold_amounts(tokens: Sequence[Token]) -> list[Token]:
     """Afterwards no numbers or units remain, and only the bounds that may yet belong to a count before them."""
     tokens = rewrite(tokens, "C", lambda run: [Token(Kind.COUNT, run[0].text, _vague(run[0].value))])
     tokens = rewrite(tokens, "N<N>|N&(?=[RIQ])|NN", _one_number)
+    tokens = drop(tokens, "(?<=b)a(?=N)")  # "at least a couple of"
     tokens = rewrite(tokens, "bu?Nu?&u?N", _between)
     tokens = rewrite(tokens, "b[vh:]+(?=u?N)", lambda run: [*run[1:], run[0]])  # "only need one"
     # A unit or bound between two numbers belongs to the second, unless the first is a price or an area.

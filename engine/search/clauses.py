@@ -143,3 +143,6 @@ def _share_backwards(tokens: Sequence[Token]) -> None:
             # "a desk and a bed in oak", "a desk, oak"
             if (gap == "&" and second.qualities_follow) or (gap == "," and second.kind is Kind.FURNITURE):
                 first.likely_qualities = [] if first.negated or second.negated else second.qualities
+            # Any piece can have a style, whereas "a desk and sofa in leather" asks for no leather desk.
+            if gap == "&" and not (second.article or second.amount):
+                first.qualities = shared or [each for each in first.likely_qualities if each.field == "style"]

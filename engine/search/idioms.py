@@ -1,10 +1,11 @@
 """Turns of phrase, put into the plain order that `phrases` reads. The patterns are strings of `Kind`s."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from engine.search.spelling import DASH
-from engine.search.tokens import Kind, Token, rewrite, words_of
+from engine.search.tokens import Kind, Token, rewrite, shape, words_of
 from engine.vocabulary.tables import EXTRAS
 
 
@@ -46,6 +47,16 @@ def _neighbourhood(run: list[Token]) -> list[Token]:
     return run if furniture else [Token(Kind.LOOK, words_of(run))]
 
 
+def _ones_named(tokens: Sequence[Token]) -> list[Token]:
+    """In "a stone table or a glass one", "one" is the last piece named."""
+    ones = {match.end() - 1 for match in re.finditer("(?:QS?|L)C(?![QLRIr])", shape(tokens))}
+    named, piece = [], None
+    for place, token in enumerate(tokens):
+        piece = token if token.kind is Kind.PIECE else None if token.kind in (Kind.ROOM, Kind.HOME) else piece
+        named.append(piece if piece and place in ones and token.text in ("one", "ones") else token)
+    return named
+
+
 IDIOMS: list[tuple[str, Callable[[list[Token]], Iterable[Token]]]] = [
     ("I[QLS]{0,4}I|R[Rr]", _one_name),  # L-shaped leather sofa; en suite bathroom
     ("t(?:P|R(?==))", _story_begins),  # my son; my office is
@@ -61,6 +72,7 @@ IDIOMS: list[tuple[str, Callable[[list[Token]], Iterable[Token]]]] = [
 
 
 def plain_order(tokens: Sequence[Token]) -> list[Token]:
+    tokens = _ones_named(tokens)
     for pattern, change in IDIOMS:
         tokens = rewrite(tokens, pattern, change)
     return list(tokens)

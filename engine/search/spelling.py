@@ -45,6 +45,7 @@ REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (r"(^|[.!?] )as (an?) ", r"\1I am \2 "),
         (r"\b(an?|extra) bedroom for\b", r"\1 room for"),
         (r"\bkeep ((?:\w+ ){1,4})out\b(?: of)?", r"no \1 in"),
+        (r"\b(?:a )?(?:place|space|spot) to\b(?= (?:cook|eat|work|sit|keep|store|put|do|wash|hang)\b)", "somewhere to"),
         (r"\banywhere (?:but|except)(?: in)?\b", ", not in"),
         (r"\bseparate living(?: room)? (?:and|&) dining\b", "separate living room and separate dining"),
         (
