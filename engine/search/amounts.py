@@ -51,7 +51,8 @@ class Amount:
             return Span(low, high)
         if bound in ("least", "over"):
             return Span(low)
-        return Span(0, high) if bound in ("most", "under") else Span(low * (1 - ABOUT), high * (1 + ABOUT))
+        slack = max(low * ABOUT, 0.5)  # what rounds to the figure always fits
+        return Span(0, high) if bound in ("most", "under") else Span(low - slack, high + slack)
 
     def label(self, bare: str, negated: bool = False) -> str:
         unit = self.unit or ""
