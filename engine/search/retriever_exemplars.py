@@ -15,8 +15,8 @@ from engine.search.retriever_terms import Vocabulary
 SHARPNESS = 1.5
 HUB_WEIGHT, HUB_TEMPERATURE = 0.6, 0.05
 PHRASE_TEMPERATURE = 0.02
-# A sentence whose cosine to every phrase is well below this is about something else, and the phrases keep out of it.
-UNRELATED = 0.75
+# A sentence whose cosine to every phrase is below this is about something else, and the phrases keep out of it.
+UNRELATED = 0.88
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Looks:
 
     def query_vectors(self, sentences: Bags) -> Tensor:
         cosines = normalize(sentences.rows) @ self.phrases.T
-        choices = torch.column_stack([cosines, cosines.new_full((len(cosines),), UNRELATED)])
-        return Bags((choices / PHRASE_TEMPERATURE).softmax(1)[:, :-1] @ self.axes, sentences.sizes).mean()
+        weights = (cosines / PHRASE_TEMPERATURE).softmax(1) * (cosines.amax(1, keepdim=True) >= UNRELATED)
+        return Bags(weights @ self.axes, sentences.sizes).mean()
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from train.retrieval.looks import fit_looks
 
 # An exact kernel is cubic in the homes. Beyond this many, each shard gets its own and their readouts are averaged.
 HOMES_PER_SHARD = 5000
-MOST_TERMS = 16_000
+MOST_TERMS, TERMS_PER_HOME = 16_000, 8
 MOST_EXEMPLARS, EXEMPLARS_PER_HOME = 16_000, 6
 MOST_TEXT_AXES, HOMES_PER_TEXT_AXIS = 1024, 4
 VIEW_AXES = 384
@@ -40,7 +40,9 @@ def fit(data: Dataset) -> Exemplars:
 
 def fit_vocabulary(texts: Sequence[str]) -> Vocabulary:
     """A term that only one text has links no two homes, and one that all have tells none apart."""
-    counts = Counter(term for text in texts for term in terms(text)).most_common(MOST_TERMS)
+    counts = Counter(term for text in texts for term in terms(text)).most_common(
+        min(MOST_TERMS, TERMS_PER_HOME * len(texts))
+    )
     rarities = {term: float(f"{math.log(len(texts) / n):.3g}") for term, n in counts if 1 < n < len(texts)}
     if not rarities:
         raise RoomlensError("There is nothing to learn from: the descriptions are all alike, or share no words.")

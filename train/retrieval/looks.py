@@ -1,7 +1,7 @@
 """Learns short phrases about looks, like "green sofa", from the pieces that each rendered view is known to show."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -14,26 +14,26 @@ from engine.search.retriever_exemplars import Looks
 from engine.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, STYLES, THEMES, UNNAMED
 from train.retrieval.data import Caption, Pairs
 
-MOST_PHRASES = 1000
+MOST_PHRASES = 1200
 FEWEST_HOMES_PER_PHRASE = 4
-WIDTH = 192
-RIDGE = 1.0
+WIDTH = 144
+RIDGE = 0.05
 ZERO_SHOT_WEIGHT = 0.3
 # A piece that fills this share of a view is in plain sight; a smaller one is a weaker example of its phrases.
-PLAIN_SIGHT = 0.05
+PLAIN_SIGHT = 0.02
 # Against the cosine of the matcher, for probes of unit spread.
-WEIGHT = 0.2
+WEIGHT = 1.0
 
 
-def phrases(item: Item) -> Iterator[str]:
-    """What someone might call the piece: "sofa", "green loveseat", "green leather sofa"."""
+def phrases(item: Item) -> set[str]:
+    """What someone might call the piece: "sofa", "green loveseat", "green leather sofa", or just "leather"."""
     names = {FURNITURE.display(item.category)}
     names |= {group.name for group in FURNITURE.groups.values() if item.category in group.members}
     traits = ((COLOURS, item.colour), (MATERIALS, item.material), (STYLES, item.style), (THEMES, item.theme))
     colour, material, style, theme = (table.display(key) if key and key != UNNAMED else "" for table, key in traits)
-    for name in names:
-        for trait in {"", colour, material, style, theme, f"{colour} {material}".strip()}:
-            yield f"{trait} {name}".strip()
+    looks = {"", colour, material, theme, f"{colour} {material}".strip()}
+    # A style is that of a whole room, so it gets no phrase for each kind of piece.
+    return {style, *(f"{look} {name}".strip() for look in looks for name in (*names, ""))} - {""}
 
 
 def captions(home: Home) -> list[Caption]:

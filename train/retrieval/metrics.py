@@ -29,7 +29,7 @@ class Ranks:
         return sum(recall(ranks, cutoff) for ranks in (self.text_to_home, self.home_to_text) for cutoff in CUTOFFS)
 
     def metrics(self) -> dict[str, float]:
-        metrics = {}
+        metrics: dict[str, float] = {}
         for direction, ranks in (("text_to_home", self.text_to_home), ("home_to_text", self.home_to_text)):
             metrics |= {f"{direction}_r{cutoff}": recall(ranks, cutoff) for cutoff in CUTOFFS}
             metrics[f"{direction}_median_rank"] = float(np.median(ranks))

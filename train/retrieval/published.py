@@ -72,7 +72,7 @@ def _dataset(
     texts: Mapping[str, str], views: Sequence[Tensor], features: Sequence[Sequence[Tensor]], entries: Sequence[Entry]
 ) -> Dataset:
     splits = [entry.split for entry in entries] or draw_splits(list(texts))
-    known = {}
+    known: dict[str, Tensor] = {}
     for (home, text), rows in zip(texts.items(), features, strict=True):
         if not 0 < len(rows) == len(sentences(text)):
             raise ValueError(f"home {home} has {len(sentences(text))} sentences, and features for {len(rows)}")
