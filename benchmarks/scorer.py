@@ -39,7 +39,7 @@ def main(
 def _speed(scorer: Scorer, examples: list[Example]) -> list[list[str]]:
     hardware, paper = scorer.encoders.hardware, Manifest.new("paper")
     vlm = Vlm(paper.vlm, hardware, paper.side)
-    _ask_each(vlm, examples[0])  # both sides warm up untimed
+    ask_each(vlm, examples[0])  # both sides warm up untimed
     scorer.score([examples[0].picture()])
     seconds = dict.fromkeys(["the paper's way", "ours, batched", "ours, one at a time"], 0.0)
     same, gaps = [], []
@@ -47,7 +47,7 @@ def _speed(scorer: Scorer, examples: list[Example]) -> list[list[str]]:
         batch = examples[start : start + hardware.batch_size]
         photos, clock = [("", example.path) for example in batch], [time.perf_counter()]
         for example in batch:
-            _ask_each(vlm, example)
+            ask_each(vlm, example)
         clock.append(time.perf_counter())
         batched = list(score_photos(scorer.score, photos, len(photos)))
         clock.append(time.perf_counter())
@@ -65,7 +65,7 @@ def _speed(scorer: Scorer, examples: list[Example]) -> list[list[str]]:
     ]
 
 
-def _ask_each(vlm: Vlm, example: Example) -> None:
+def ask_each(vlm: Vlm, example: Example) -> None:
     """Cut off where a right answer would end, so that an untuned model's rambling does not count against it."""
     picture = example.picture()
     for instruction, reply in pairs(example.labels):

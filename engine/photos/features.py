@@ -16,6 +16,7 @@ from transformers import AutoModel
 
 from engine.backbone import Backbone
 from engine.errors import SetupError
+from engine.hub import model_folder
 from engine.photos.vlm import Vlm
 
 Features = dict[str, Tensor]  # each (photos, ...)
@@ -34,7 +35,7 @@ class Encoders:
         self.backbone = backbone
         self.hardware = vlm.hardware
         try:
-            model = AutoModel.from_pretrained(geometry, dtype=self.hardware.dtype, use_safetensors=True)
+            model = AutoModel.from_pretrained(model_folder(geometry), dtype=self.hardware.dtype, use_safetensors=True)
         except (OSError, ValueError) as error:
             raise SetupError(f"Cannot load the DINOv2 model {geometry}: {error}") from error
         self.geometry = model.to(self.hardware.device).eval().requires_grad_(False)

@@ -29,8 +29,10 @@ def load_lora(vlm: Vlm, folder: Path, trainable: bool = False) -> PeftModel:
         raise SetupError(f"The adapter in {folder} does not fit {vlm.name}: {str(error)[:200]}") from error
 
 
-def save_lora(lora: PeftModel, folder: Path) -> None:
+def save_lora(lora: PeftModel, vlm: Vlm, folder: Path) -> None:
     """In peft's format, at half the size."""
-    lora.peft_config["default"].save_pretrained(str(folder))
+    config = lora.peft_config["default"]
+    config.base_model_name_or_path = vlm.name  # not the folder that it was downloaded to
+    config.save_pretrained(str(folder))
     weights = get_peft_model_state_dict(lora, save_embedding_layers=False)
     write_atomically(folder / LORA, save({name: weight.half().cpu().contiguous() for name, weight in weights.items()}))

@@ -9,7 +9,7 @@ from engine.photos.features import PATCHES, Features
 from engine.photos.slots import BASIS, SLOT_OF_LOGIT, SLOTS
 
 # Each head's input, and its gain: how fast it learns beside the others.
-GAINS = {"summary": 0.3, "layout": 0.04} | dict.fromkeys(PATCHES, 0.5)
+GAINS = {"summary": 0.6, "layout": 0.08, "vlm_patches": 1.5, "backbone_patches": 1.5, "geometry_patches": 2.5}
 OUTPUTS, LOGITS = BASIS.shape
 
 

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 import torch
 from PIL import Image
 from torch import Tensor, nn
-from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature
+from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature, logging
 
 from engine.errors import SetupError
 from engine.hardware import Hardware
+from engine.hub import model_folder
+
+logging.disable_progress_bar()  # transformers draws one for every model that it reads from disk
 
 
 class Vlm:
@@ -20,8 +23,9 @@ class Vlm:
         self.hardware = hardware
         self.side = side
         try:
-            self.processor = AutoProcessor.from_pretrained(name)
-            model = AutoModelForImageTextToText.from_pretrained(name, dtype=hardware.dtype, use_safetensors=True)
+            folder = model_folder(name)
+            self.processor = AutoProcessor.from_pretrained(folder)
+            model = AutoModelForImageTextToText.from_pretrained(folder, dtype=hardware.dtype, use_safetensors=True)
         except (OSError, ValueError) as error:
             raise SetupError(f"Cannot load the image-text model {name}: {error}") from error
         self.model = model.to(hardware.device).eval().requires_grad_(False)

@@ -63,7 +63,7 @@ def train_one_pass(
         if len(held_out) >= MIN_PHOTOS_TO_CALIBRATE:
             truths = [view.example.labels for view in held_out]
             found["calibration"] = fit_calibration(list(zip(answers_for(held_out, network), truths, strict=True)))
-        save_lora(lora, run.out)
+        save_lora(lora, vlm, run.out)
         network.save_heads(run.out)
         run.finish(Manifest.model_validate(manifest.model_dump() | found))
     return losses

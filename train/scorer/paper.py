@@ -27,7 +27,7 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> li
 
     losses = run.fit("lora", lora, loss_of, len(lessons), SCHEDULE)
     if run.accelerator.is_main_process:
-        save_lora(lora, run.out)
+        save_lora(lora, vlm, run.out)
         run.finish(manifest)
     return losses
 
