@@ -8,6 +8,7 @@ import argparse
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 import numpy as np
 
@@ -45,27 +46,35 @@ def without_facts(catalog: Catalog, retriever: Retriever) -> Catalog:
     return replace(catalog, homes=homes, home_vectors=retriever.embed_homes(catalog.features, catalog.offsets))
 
 
+def precisions(
+    wishes: dict[str, set[str]], catalog: Catalog, backbone: Backbone, retriever: Retriever
+) -> dict[str, float]:
+    """Precision at 10 of each ranking."""
+    pooled = np.stack([catalog.features_of(at).astype(np.float32).mean(axis=0) for at in range(len(catalog.homes))])
+    cosines = backbone.encode_texts(list(wishes)) @ (pooled / np.linalg.norm(pooled, axis=1, keepdims=True)).T
+    rankings = {"zero-shot mean pooling": [[catalog.homes[at].id for at in np.argsort(-row)[:TOP]] for row in cosines]}
+    blind = without_facts(catalog, retriever)
+    for name, trained in (("served, without a retriever", None), ("served", retriever)):
+        searcher = Searcher(blind, lambda: backbone, trained)
+        rankings[name] = [[hit.home.id for hit in searcher.search(wish, TOP).hits] for wish in wishes]
+    return {
+        name: mean(len(ids.intersection(top)) / TOP for ids, top in zip(wishes.values(), tops, strict=True))
+        for name, tops in rankings.items()
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("catalog", type=Path, nargs="?", default=ASSETS / "demo")
     parser.add_argument("--retriever", type=Path, default=ASSETS / "retriever")
     arguments = parser.parse_args()
     catalog, retriever = Catalog.open(arguments.catalog), Retriever.load(arguments.retriever)
-    backbone = Backbone(retriever.backbone, cpu_hardware())
-    wishes, blind = look_wishes(catalog), without_facts(catalog, retriever)
-
-    pooled = np.stack([catalog.features_of(at).astype(np.float32).mean(axis=0) for at in range(len(catalog.homes))])
-    cosines = backbone.encode_texts(list(wishes)) @ (pooled / np.linalg.norm(pooled, axis=1, keepdims=True)).T
-    rankings = {"zero-shot mean pooling": [[catalog.homes[at].id for at in np.argsort(-row)[:TOP]] for row in cosines]}
-    for name, trained in (("served, without a retriever", None), ("served", retriever)):
-        searcher = Searcher(blind, lambda: backbone, trained)
-        rankings[name] = [[hit.home.id for hit in searcher.search(wish, TOP).hits] for wish in wishes]
-
+    wishes = look_wishes(catalog)
+    measured = precisions(wishes, catalog, Backbone(retriever.backbone, cpu_hardware()), retriever)
+    chance = mean(map(len, wishes.values())) / len(catalog.homes)
     print(f"| ranking ({len(wishes)} wishes, {len(catalog.homes)} homes) | precision at 10 |\n|---|---|")
-    print(f"| chance | {np.mean([len(ids) for ids in wishes.values()]) / len(catalog.homes):.3f} |")
-    for name, tops in rankings.items():
-        right = [len(ids.intersection(top)) for ids, top in zip(wishes.values(), tops, strict=True)]
-        print(f"| {name} | {np.mean(right) / TOP:.3f} |")
+    for name, precision in {"chance": chance, **measured}.items():
+        print(f"| {name} | {precision:.3f} |")
 
 
 if __name__ == "__main__":

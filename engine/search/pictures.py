@@ -1,5 +1,6 @@
 """How well each home's pictures fit a query: one vector a home for all of them, view by view for a shortlist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,14 @@ import torch
 
 from engine.catalog.store import Catalog
 from engine.search.inventory import ranges
+from engine.search.retriever import Retriever
+from engine.search.wish import Wish
 
 HOMES_PER_PASS = 256
-# Of standardised scores. A retriever knows the catalogue's kind of home better than the backbone does.
-POOLED_WEIGHT, RETRIEVER_WEIGHT, VIEWS_WEIGHT = 0.5, 1.0, 0.5
+# Of standardised scores, chosen on generated homes that are neither in the demo nor known to the retriever.
+POOLED_WEIGHT, VIEWS_WEIGHT, RETRIEVER_WEIGHT = 0.25, 0.75, 4.0
+# The retriever knows furniture only, and at full weight would drown "airy" in "airy, with a sofa".
+RETRIEVER_WEIGHT_BESIDE_LOOKS = 0.5
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,8 @@ class Query:
 
     vectors: np.ndarray
     signs: np.ndarray
-    trained: np.ndarray | None
+    trained: np.ndarray | None = None
+    has_looks: bool = False
 
 
 class Pictures:
@@ -35,15 +41,24 @@ class Pictures:
             self._pooled[positions] = torch.nn.functional.normalize(sums, dim=1).numpy()
 
     @staticmethod
-    def query(vectors: np.ndarray, wanted: np.ndarray | None = None, trained: np.ndarray | None = None) -> Query:
-        signs = np.ones(len(vectors)) if wanted is None else np.where(wanted, 1, -1)
-        return Query(vectors, signs.astype(np.float32), trained)
+    def query_like(vectors: np.ndarray) -> Query:
+        return Query(vectors, np.ones(len(vectors), dtype=np.float32))
+
+    @staticmethod
+    def query_for(wishes: Sequence[Wish], vectors: np.ndarray, retriever: Retriever | None) -> Query:
+        """`vectors` has a row for each wish."""
+        signs = np.array([1 if wish.wanted else -1 for wish in wishes], dtype=np.float32)
+        things = [at for at, wish in enumerate(wishes) if wish.wanted and wish.kind != "look"]
+        text = ". ".join(wishes[at].picture for at in things)
+        trained = retriever.embed_query(text, vectors[things]) if retriever and things else None
+        return Query(vectors, signs, trained, any(wish.kind == "look" for wish in wishes))
 
     def overall(self, query: Query) -> np.ndarray:
         """(homes,) in standard deviations."""
         scores = POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
         if query.trained is not None:
-            scores += RETRIEVER_WEIGHT * _standardised(self._catalog.home_vectors @ query.trained, self.present)
+            weight = RETRIEVER_WEIGHT_BESIDE_LOOKS if query.has_looks else RETRIEVER_WEIGHT
+            scores += weight * _standardised(self._catalog.home_vectors @ query.trained, self.present)
         return scores
 
     def closer(self, positions: np.ndarray, query: Query) -> np.ndarray:

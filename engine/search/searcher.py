@@ -32,8 +32,8 @@ MAX_WISHES = 500
 MAX_SYNONYMS = 8  # each costs a pass of the text encoder
 SHORTLIST = 150  # homes whose views are matched one by one
 # In standard deviations of the picture score: what fitting every closer reading of the wishes is worth.
-READINGS_WEIGHT, READINGS_WEIGHT_BESIDE_LOOKS = 12.0, 2.0
-OWN_DESCRIPTION_WEIGHT = 100.0
+READINGS_WEIGHT, READINGS_WEIGHT_BESIDE_LOOKS = 40.0, 2.0
+OWN_DESCRIPTION_WEIGHT = 200.0
 # Among equals, a well-listed home first: its verdicts rest on more.
 LISTED_WEIGHT, WELL_LISTED = 0.01, 25
 
@@ -99,7 +99,7 @@ class Searcher:
     def like_picture(self, image: Image.Image, top: int = 10, offset: int = 0) -> Results:
         if not self._has_pictures:
             raise RoomlensError("This catalogue has no pictures to compare yours with.")
-        query = self._pictures.query(self._backbone().encode_images([image]))
+        query = self._pictures.query_like(self._backbone().encode_images([image]))
         return self._like([], query, self._pictures.present, top, offset)
 
     def like_home(self, home_id: str, top: int = 10, offset: int = 0) -> Results:
@@ -107,7 +107,7 @@ class Searcher:
         home, others = self.catalog.home(home_id), ~self._among([home_id])
         views = self.catalog.features_of(self.catalog.positions[home_id]).astype(np.float32)
         if len(views):
-            return self._like([], self._pictures.query(views), others & self._pictures.present, top, offset)
+            return self._like([], self._pictures.query_like(views), others & self._pictures.present, top, offset)
         wishes = [replace(wish, must=False) for wish in parse(home.description, self._judge.lexicon)[:MAX_WISHES]]
         return self._like(wishes, None, others, top, offset)
 
@@ -152,10 +152,7 @@ class Searcher:
 
     def _query(self, shown: Sequence[Wish]) -> "Query":
         vectors = np.stack([self.embedding.phrase(wish.picture) for wish in shown])
-        wanted = np.array([wish.wanted for wish in shown])
-        text = ". ".join(wish.picture for wish in shown if wish.wanted)
-        trained = self._retriever.embed_query(text, vectors[wanted]) if self._retriever else None
-        return self._pictures.query(vectors, wanted, trained)
+        return self._pictures.query_for(shown, vectors, self._retriever)
 
     def _page(
         self, standing: Standing, soft: np.ndarray, allowed: np.ndarray, query: "Query | None", top: int, offset: int

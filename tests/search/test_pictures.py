@@ -6,12 +6,15 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from benchmarks.search import ASSETS
+from benchmarks.wishes.looks import look_wishes, precisions
 from engine import defaults
 from engine.backbone import Backbone
 from engine.catalog.store import Catalog
 from engine.hardware import cpu_hardware
 from engine.scenes.facts import Item
 from engine.scenes.views import Box, View
+from engine.search.retriever import Retriever
 from engine.search.searcher import Searcher
 from engine.search.text import chunks
 from tests.search.homes import home, ids, no_backbone
@@ -73,6 +76,13 @@ def test_search_by_picture_and_by_home(searcher):
     first = searcher.like_picture(picture("crimson")).hits[0]
     assert (first.home.id, first.view) == ("red", 1)
     assert ids(searcher.like_home("blue")) == ["navy", "red"]
+
+
+def test_the_shipped_retriever_beats_mean_pooling_on_looks(backbone):
+    demo = Catalog.open(ASSETS / "demo")
+    some_wishes = dict(list(look_wishes(demo).items())[::7])
+    measured = precisions(some_wishes, demo, backbone, Retriever.load(ASSETS / "retriever"))
+    assert measured["served"] > measured["zero-shot mean pooling"] + 0.1
 
 
 def test_a_rare_word_is_mapped_by_its_embedding(searcher):
