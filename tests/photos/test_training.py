@@ -137,6 +137,12 @@ def test_a_bad_label_line_is_named(data, tmp_path, line, cause):
         read_examples(tmp_path / "data")
 
 
+def test_counts_saved_as_decimals_are_whole_numbers(data, tmp_path):
+    shutil.copytree(data, tmp_path / "data")
+    (tmp_path / "data/labels.jsonl").write_text((data / "labels.jsonl").read_text().replace(": 4,", ": 4.0,"))
+    assert read_examples(tmp_path / "data")[0].labels == BEDROOM
+
+
 def test_label_counts(data):
     assert {"task": "sub", "answer": "bedroom", "train": 1, "val": 1} in run_json("count-labels", "--data", data)
 

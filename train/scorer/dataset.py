@@ -35,7 +35,7 @@ def read_examples(folder: Path) -> list[Example]:
     examples = []
     for number, line in lines_of(folder / "labels.jsonl"):
         try:
-            examples.append(_example(folder, json.loads(line)))
+            examples.append(_example(folder, json.loads(line, parse_float=_whole_if_possible)))
         except (RoomlensError, ValueError, RecursionError) as error:
             raise RoomlensError(f"{folder / 'labels.jsonl'}, line {number}: {error}") from error
     return examples
@@ -62,6 +62,11 @@ def statistics(examples: Sequence[Example]) -> list[dict[str, object]]:
         for answer in sorted({answer for answer, _ in pairs}):
             rows.append({"task": task, "answer": answer} | {split: counts[answer, split] for split in splits})
     return rows
+
+
+def _whole_if_possible(number: str) -> float:
+    """pandas writes a count as 4.0 wherever its column has a null."""
+    return int(float(number)) if float(number).is_integer() else float(number)
 
 
 def _example(folder: Path, record: object) -> Example:
