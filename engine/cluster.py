@@ -36,7 +36,7 @@ def _on_ray(
     try:
         ray.init(address, log_to_driver=False)
     except (ConnectionError, ValueError) as error:
-        raise SetupError(f"No Ray cluster answers at {address}: {error}") from error
+        raise SetupError(f"Cannot join the Ray cluster at {address}: {error}") from error
     try:
         resources = ray.cluster_resources()
         gpus = resources.get("GPU", 0)

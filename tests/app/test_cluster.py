@@ -27,26 +27,29 @@ LOOPBACK_ONLY = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUS
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
+    """Its address, its head, and an environment whose home has its access token."""
     # Without this file in its home, a head asks cloud metadata servers where it runs, even with statistics off.
     home = tmp_path_factory.mktemp("home")
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
     env = os.environ | LOOPBACK_ONLY | {"HOME": str(home), "HF_HOME": constants.HF_HOME}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HEAD], text=True, env=env, **pipes) as head:
-        yield head.stdout.readline().strip(), psutil.Process(head.pid)
+        yield head.stdout.readline().strip(), psutil.Process(head.pid), env
 
 
 def busy_workers(head):
-    return [child for child in head.children(recursive=True) if "_run" in " ".join(child.cmdline())]
+    family = {child.pid for child in head.children(recursive=True)}
+    titles = {process: " ".join(process.info["cmdline"] or ()) for process in psutil.process_iter(["cmdline"])}
+    return [process for process, title in titles.items() if process.pid in family and title.startswith("ray::_run")]
 
 
 def test_index_gives_the_same_catalogue_when_a_worker_is_killed(cluster, tiny_siglip, tmp_path):
-    address, head = cluster
+    address, head, env = cluster
     write_homes(tmp_path / "front", range(4))
     index = ["index", str(tmp_path / "front"), "--backbone", tiny_siglip, "--width", "96", "--out"]
     records(*index, tmp_path / "here")
     command = [*ROOMLENS, *index, tmp_path / "there", "--ray", address]
-    with subprocess.Popen(command, cwd=REPOSITORY, env=os.environ | LOOPBACK_ONLY) as driver:
+    with subprocess.Popen(command, cwd=REPOSITORY, env=env) as driver:
         while driver.poll() is None and not (victims := busy_workers(head)):
             time.sleep(0.1)
         victims[0].kill()
@@ -57,7 +60,8 @@ def test_index_gives_the_same_catalogue_when_a_worker_is_killed(cluster, tiny_si
 
 
 def test_score_gives_the_same_labels(cluster):
-    there = records("score", assets.EXAMPLE_PHOTOS, "--ray", cluster[0], env=os.environ | LOOPBACK_ONLY)
+    address, _, env = cluster
+    there = records("score", assets.EXAMPLE_PHOTOS, "--ray", address, env=env)
     here = records("score", assets.EXAMPLE_PHOTOS)
     assert len(here) > 4
     for remote, local in zip(there, here, strict=True):
