@@ -1,6 +1,7 @@
 """The `roomlens` command."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -13,7 +14,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-GROUPS = {
+GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {
     ("train", "Fit a model."): {"retriever": retriever.train, "scorer": scorer.train, "detector": detector.train},
     ("eval", "Measure a model, or count a data set's labels."): {
         "retriever": retriever.evaluate,
@@ -30,10 +31,10 @@ GROUPS = {
 
 for command in (serve.serve, search.search, score.score, index.index, render.render, generate.generate, detector.tag):
     cli.command()(command)
-for (name, summary), commands in GROUPS.items():
+for (name, summary), members in GROUPS.items():
     group = typer.Typer(help=summary, no_args_is_help=True)
-    for command_name, command in commands.items():
-        group.command(command_name)(command)
+    for member_name, member in members.items():
+        group.command(member_name)(member)
     cli.add_typer(group, name=name)
 
 

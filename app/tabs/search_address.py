@@ -19,10 +19,10 @@ class Address(BaseModel):
     photo: bool = False
     drop: list[int] = []
     must: list[int] = []
-    shown: int = Field(PAGE, ge=1, le=MOST_SHOWN)
+    shown: int = Field(default=PAGE, ge=1, le=MOST_SHOWN)
     home: str | None = None
     solid: bool = False  # the open home is also shown in 3D
-    saved: list[str] = Field([], max_length=MOST_COMPARED)
+    saved: list[str] = Field(default=[], max_length=MOST_COMPARED)
     compare: bool = False
 
     @classmethod

@@ -127,7 +127,7 @@ def _imported(mesh: trimesh.Trimesh, materials: dict[int, Material]) -> Surface:
             materials[id(source)] = Material(tuple(linear_to_srgb(np.array(factor)).tolist()), texture, glass=glass)
         material = materials[id(source)]
     elif isinstance(mesh.visual, trimesh.visual.ColorVisuals) and mesh.visual.defined:
-        return _painted(mesh)
+        return _painted(mesh.triangles, mesh.visual.face_colors)
     else:
         material = finishes.PAINT
     uv = np.zeros((len(mesh.vertices), 2)) if uv is None else np.asarray(uv)
@@ -136,14 +136,14 @@ def _imported(mesh: trimesh.Trimesh, materials: dict[int, Material]) -> Surface:
     return Surface(np.asarray(mesh.vertices), mesh.vertex_normals, uv, np.asarray(mesh.faces), material)
 
 
-def _painted(mesh: trimesh.Trimesh) -> Surface:
+def _painted(triangles: np.ndarray, linear_rgba: np.ndarray) -> Surface:
     """Vertex colours, as scans have them, become a strip of 256 swatches, and each face points at its own."""
-    colours = np.round(linear_to_srgb(mesh.visual.face_colors[:, :3] / 255) * 255).astype(np.uint8)
+    colours = (np.asarray(linear_to_srgb(linear_rgba[:, :3] / 255)) * 255).round().astype(np.uint8)
     indexed = Image.fromarray(colours[None]).quantize(SWATCHES)
     strip = np.resize(np.array(indexed.getpalette(), np.uint8), (1, SWATCHES, 3)).repeat(2, axis=1)
     uv = np.full((len(colours), 3, 2), 0.5)
     uv[:, :, 0] = (np.asarray(indexed).T + 0.5) / SWATCHES
-    return faceted(mesh.triangles, Material(texture=Image.fromarray(strip)), uv)
+    return faceted(triangles, Material(texture=Image.fromarray(strip)), uv)
 
 
 def _find_rooms(triangles: np.ndarray) -> list[Room]:
