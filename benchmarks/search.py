@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 import torch
@@ -71,6 +70,12 @@ def served_search(catalog: Catalog, backbone: Backbone, retriever: Retriever) ->
     return search
 
 
+def milliseconds(search: Callable[[str], object], wish: str) -> float:
+    start = time.perf_counter()
+    search(wish)
+    return 1000 * (time.perf_counter() - start)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apartments", type=Path)
@@ -90,20 +95,20 @@ def main() -> None:
         f"Roomlens, {LARGE:,} homes": served_search(large, served, retriever),
     }
     wishes = [wish for wish, _ in read_wishes(arguments.wishes)]
-    times: dict[str, list[float]] = {name: [] for name in ways}
     for search in ways.values():
-        search("a leather sofa and a balcny")
-    for wish in wishes * ROUNDS:
-        for name, search in ways.items():
-            start = time.perf_counter()
-            search(wish)
-            times[name].append(1000 * (time.perf_counter() - start))
-
-    print(f"| search ({served.hardware.dtype}) | median ms | 90th percentile ms |\n|---|---|---|")
-    for name, taken in times.items():
-        print(f"| {name} | {median(taken):.1f} | {np.percentile(taken, 90):.1f} |")
-    baseline, ours, grown = map(median, times.values())
-    print(f"\n{baseline / ours:.1f}× faster than the plain way; {grown / ours:.1f}× as long at {LARGE:,} homes.")
+        search("airy, a leather sofa and a balcny")
+    print(
+        f"| median ms, served in {served.hardware.dtype} | {' | '.join(ways)} | speed-up | growth |",
+        "|---" * 6 + "|",
+        sep="\n",
+    )
+    for name, texts in (
+        ("wishes", wishes * ROUNDS),
+        ("wishes, each with a look", [f"{wish}. Airy" for wish in wishes]),
+    ):
+        times = [[milliseconds(search, text) for search in ways.values()] for text in texts]
+        baseline, ours, grown = np.median(times, axis=0)
+        print(f"| {name} | {baseline:.1f} | {ours:.1f} | {grown:.1f} | {baseline / ours:.1f}× | {grown / ours:.1f}× |")
 
 
 if __name__ == "__main__":

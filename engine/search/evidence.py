@@ -72,7 +72,8 @@ def _pieces(home: Home, facts: Facts, condition: Pieces, verdict: Verdict) -> Ev
     pieces = [(room, number, item) for room in listed for number, item in enumerate(room.furniture or ())]
     found = [piece for piece in pieces if all(getattr(piece[2], name) in values for name, values in condition.traits)]
     # "A fabric sofa" tells more than "no leather sofa".
-    instead = [piece for piece in pieces if piece[2].category in (condition.categories or ())]
+    categories = condition.categories or ()
+    instead = [piece for piece in pieces if piece[2].category in categories]
     partly = f" (inventory for {len(listed)} of {len(rooms)} rooms)" if len(listed) < len(rooms) else ""
     if not (shown := found or instead):
         return "its inventory does not say" if verdict is Verdict.UNKNOWN else f"none listed{partly}", None

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from math import inf
 from operator import attrgetter
 
@@ -52,6 +53,8 @@ class Inventory:
         self._rooms_by_type = self._by_type(np.ones(len(rooms), dtype=bool))
         self._listed_by_type = self._by_type(self._room_listed)
 
+        self._having = lru_cache(self._having_rooms)
+
         describe = attrgetter(*FIELDS)
         kinds = Column((room.type, *describe(item)) for room in rooms for item in room.furniture or ())
         self._traits = {name: Column(kind[at] for kind in kinds.values) for at, name in enumerate(["room", *FIELDS])}
@@ -69,8 +72,8 @@ class Inventory:
 
     def rooms(self, condition: Rooms) -> Bounds:
         if condition.area is None:
-            count = self._rooms_by_type[self._room_type.chosen(condition.types)].sum(axis=0, dtype=np.float32)
-            return count, count
+            count = self._rooms_by_type[self._room_type.chosen(condition.types)].sum(axis=0, dtype=np.uint16)
+            return count.astype(np.float32), count.astype(np.float32)
         typed = self._room_type.among(condition.types)
         inside = typed & (self._room_area >= condition.area.low) & (self._room_area <= condition.area.high)
         return self._per_home(inside), self._per_home(inside | (typed & np.isnan(self._room_area)))
@@ -90,14 +93,19 @@ class Inventory:
 
     def _blind(self, condition: Pieces) -> np.ndarray:
         """(homes,) bool: the inventory could not show such a piece even if the home had one."""
-        types = self._room_type.chosen(condition.rooms)
-        blind = ~self._listed_by_type[types].any(axis=0)
+        has_rooms, has_listed = self._having(condition.rooms)
+        blind = ~has_listed
         if not condition.categories:
             for name, _ in condition.traits:
                 blind |= ~self._stating[name]
         elif condition.categories <= EXTRAS:
             blind |= ~self._lists_extras if condition.categories & self.categories else True
-        return blind & self._rooms_by_type[types].any(axis=0)
+        return blind & has_rooms
+
+    def _having_rooms(self, types: frozenset[str] | None) -> tuple[np.ndarray, np.ndarray]:
+        """Which homes have a room of those types, and which have one with an inventory."""
+        chosen = self._room_type.chosen(types)
+        return self._rooms_by_type[chosen].any(axis=0), self._listed_by_type[chosen].any(axis=0)
 
     def _places(self, kinds: np.ndarray) -> np.ndarray:
         """Where the pieces of the marked kinds lie in the arrays sorted by kind."""

@@ -93,7 +93,7 @@ class Judge:
             counted = (
                 self.inventory.rooms(condition) if isinstance(condition, Rooms) else self.inventory.pieces(condition)
             )
-            low, high = (bound.copy() for bound in counted)
+            low, high = counted
         for position, claims in self.claims.items():
             low[position], high[position], _ = bounds_from(claims, condition)
         return verdicts(low, high, count_of(condition))

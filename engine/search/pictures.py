@@ -1,6 +1,6 @@
 """How well each home's pictures fit a query: one vector a home for all of them, view by view for a shortlist."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,18 +44,23 @@ class Pictures:
     def query_like(vectors: np.ndarray) -> Query:
         return Query(vectors, np.ones(len(vectors), dtype=np.float32))
 
-    @staticmethod
-    def query_for(wishes: Sequence[Wish], vectors: np.ndarray, retriever: Retriever | None) -> Query:
-        """`vectors` has a row for each wish."""
-        signs = np.array([1 if wish.wanted else -1 for wish in wishes], dtype=np.float32)
-        things = [at for at, wish in enumerate(wishes) if wish.wanted and wish.kind != "look"]
-        text = ". ".join(wishes[at].picture for at in things)
-        trained = retriever.embed_query(text, vectors[things]) if retriever and things else None
-        return Query(vectors, signs, trained, any(wish.kind == "look" for wish in wishes))
+    def query_for(
+        self, wishes: Sequence[Wish], vectors: Mapping[Wish, np.ndarray], retriever: Retriever | None
+    ) -> Query:
+        """`vectors` holds the text encoder's reading of some or all of the wishes."""
+        things = [wish for wish in wishes if wish.wanted and wish.kind != "look"]
+        trained = None
+        if retriever and things:
+            encoded = self._matrix([vectors[wish] for wish in things if wish in vectors])
+            trained = retriever.embed_query(". ".join(wish.picture for wish in things), encoded)
+        signs = np.array([1 if wish.wanted else -1 for wish in vectors], dtype=np.float32)
+        return Query(self._matrix([*vectors.values()]), signs, trained, any(wish.kind == "look" for wish in wishes))
 
     def overall(self, query: Query) -> np.ndarray:
         """(homes,) in standard deviations."""
-        scores = POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
+        scores = np.zeros(len(self.present), dtype=np.float32)
+        if len(query.vectors):
+            scores += POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
         if query.trained is not None:
             weight = RETRIEVER_WEIGHT_BESIDE_LOOKS if query.has_looks else RETRIEVER_WEIGHT
             scores += weight * _standardised(self._catalog.home_vectors @ query.trained, self.present)
@@ -71,8 +76,12 @@ class Pictures:
 
     def best_views(self, position: int, query: Query) -> list[int]:
         """The nearest view to each of the query's vectors; none for a home without pictures."""
-        cosines = self._views(np.array([position])).numpy() @ query.vectors.T
-        return cosines.argmax(axis=0).tolist() if len(cosines) else []
+        if not (self.present[position] and len(query.vectors)):
+            return []
+        return (self._views(np.array([position])).numpy() @ query.vectors.T).argmax(axis=0).tolist()
+
+    def _matrix(self, rows: list[np.ndarray]) -> np.ndarray:
+        return np.array(rows, dtype=np.float32).reshape(len(rows), self._pooled.shape[1])
 
     def _views(self, positions: np.ndarray) -> torch.Tensor:
         """Those homes' rows in float32. torch converts half floats many times faster than NumPy."""
@@ -82,5 +91,5 @@ class Pictures:
 
 def _standardised(scores: np.ndarray, known: np.ndarray) -> np.ndarray:
     """In standard deviations among the `known`, so that scores of different scales can be added. Others get zero."""
-    sample = scores[known] if known.any() else np.zeros(1, dtype=np.float32)
-    return np.where(known, (scores - sample.mean()) / (sample.std() + 1e-6), 0)
+    sample = scores if known.all() or not known.any() else scores[known]
+    return (scores - sample.mean()) / (sample.std() + 1e-6) * known

@@ -28,14 +28,24 @@ class Standing:
         met, missed = verdicts == Verdict.MET.value, verdicts == Verdict.MISSED.value
         full = met[facts].all(axis=0) & met.any(axis=0) & ~missed.any(axis=0)
         steps = len(wishes) + 1
-        points = (full + met[musts].sum(axis=0)) * steps + met.sum(axis=0)
+        points = (full + _count(met[musts])) * steps + _count(met)
         tiers = (int(musts.sum()) + 2) * steps * steps
-        return cls(points * steps + (~missed).sum(axis=0), tiers, full, ~missed[musts].any(axis=0))
+        return cls(points * steps + _count(~missed), tiers, full, ~missed[musts].any(axis=0))
+
+    def contenders(self, allowed: np.ndarray, count: int) -> np.ndarray:
+        """The positions of the allowed homes that may be among the first `count`."""
+        leading = allowed & self.full
+        return np.flatnonzero(leading if np.count_nonzero(leading) >= count else allowed)
 
     def scores(self, soft: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """From 0 to 1, for the homes at `positions`, whose unbounded `soft` scores these are."""
         soft = soft.astype(float)
         return (self.tier[positions] + 0.5 + 0.5 * soft / (SOFT_RANGE + np.abs(soft))) / self.tiers
+
+
+def _count(marks: np.ndarray) -> np.ndarray:
+    """Per column, in 32 bits: enough for the tiers of 500 wishes, and faster than 64."""
+    return marks.sum(axis=0, dtype=np.int32)
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:

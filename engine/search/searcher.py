@@ -85,11 +85,13 @@ class Searcher:
         if not self._has_pictures and all(looks):
             allowed = allowed & standing.full
         shown = [wish for wish in wishes if self._needs_pictures(wish)]
-        query = self._query(shown) if shown else None
+        encoded = [wish for wish in shown if wish.kind == "look"] if self._words_suffice(standing) else shown
+        vectors = {wish: self.embedding.phrase(wish.picture) for wish in encoded}
+        query = self._pictures.query_for(shown, vectors, self._retriever) if shown else None
         hits = []
         for position, score in self._page(standing, soft, allowed, query, top, offset):
             home = self.catalog.homes[position]
-            nearest = dict(zip(shown, self._pictures.best_views(position, query), strict=False)) if query else {}
+            nearest = dict(zip(encoded, self._pictures.best_views(position, query), strict=False)) if query else {}
             findings = tuple(self._findings(position, judgement, nearest))
             hits.append(Hit(home, score, findings, cover(home, findings), bool(standing.full[position])))
         full, total = int((standing.full & allowed).sum()), int(allowed.sum())
@@ -150,9 +152,10 @@ class Searcher:
         telling = wish.kind == "look" or (wish.kind == "furniture" and wish.wanted) or bool(self._judge.claims)
         return self._has_pictures and telling and bool(wish.picture)
 
-    def _query(self, shown: Sequence[Wish]) -> "Query":
-        vectors = np.stack([self.embedding.phrase(wish.picture) for wish in shown])
-        return self._pictures.query_for(shown, vectors, self._retriever)
+    def _words_suffice(self, standing: Standing) -> bool:
+        """Where facts have found the matches, a retriever that reads words can order them with no text encoder."""
+        reads_words = self._retriever is not None and self._retriever.method == "exemplars"
+        return reads_words and not self._judge.claims and bool(standing.full.any())
 
     def _page(
         self, standing: Standing, soft: np.ndarray, allowed: np.ndarray, query: "Query | None", top: int, offset: int
@@ -160,11 +163,11 @@ class Searcher:
         """Positions and scores."""
         if top < 0 or offset < 0:
             raise RoomlensError("The number of results and the offset cannot be negative.")
-        positions = np.flatnonzero(allowed)
+        positions = standing.contenders(allowed, max(SHORTLIST, offset + top))
         soft = (soft + self._prior + (self._pictures.overall(query) if query else 0))[positions]
         leaders = best(standing.scores(soft, positions), max(SHORTLIST, offset + top))
         positions, soft = positions[leaders], soft[leaders]
-        if query and len(positions):
+        if query and len(query.vectors) and len(positions):
             soft[:SHORTLIST] += self._pictures.closer(positions[:SHORTLIST], query)
         scores = standing.scores(soft, positions)
         return [(int(positions[at]), float(scores[at])) for at in best(scores, offset + top)[offset:]]

@@ -85,6 +85,14 @@ def test_the_shipped_retriever_beats_mean_pooling_on_looks(backbone):
     assert measured["served"] > measured["zero-shot mean pooling"] + 0.1
 
 
+def test_facts_and_the_shipped_retriever_need_no_text_encoder():
+    demo, retriever = Catalog.open(ASSETS / "demo"), Retriever.load(ASSETS / "retriever")
+    demo = replace(demo, home_vectors=retriever.embed_homes(demo.features, demo.offsets))
+    hits = Searcher(demo, no_backbone, retriever).search("a leather sofa").hits
+    assert all(hit.full and hit.view == hit.findings[0].view for hit in hits[:3])
+    assert hits[0].score > hits[2].score
+
+
 def test_a_rare_word_is_mapped_by_its_embedding(searcher):
     results = searcher.search("a divan")
     assert [wish.label for wish in results.wishes] == ["sofa"]
