@@ -44,7 +44,7 @@ class Vocabulary:
 
 def terms(text: str) -> dict[str, float]:
     """Each term of `text` with the weight of its kind. Whole names are in brackets, apart from their words."""
-    found = {}
+    found: dict[str, float] = {}
     for count, words in _things(text):
         name = " ".join(words)
         found |= dict.fromkeys([*words, *map(" ".join, pairwise(words))], PART)

@@ -7,8 +7,10 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer, ConvNextImageProcessor, ResNetConfig, ResNetModel
 
+import assets
 from app.commands.retriever import evaluate, train
 from engine.backbone import Backbone
+from engine.catalog.store import Catalog
 from engine.errors import RoomlensError
 from engine.hardware import cpu_hardware
 from engine.search.retriever import Retriever
@@ -120,3 +122,11 @@ def test_wrong_data_gets_a_message(packed, catalog, tmp_path):
     ]:
         with pytest.raises(RoomlensError, match=message):
             mistake()
+
+
+def test_the_bundled_retriever_finds_a_demo_home_by_its_description():
+    retriever, demo = Retriever.load(assets.RETRIEVER), Catalog.open(assets.DEMO_CATALOG)
+    assert (retriever.backbone, retriever.collection) == (demo.backbone, demo.collection)
+    homes = retriever.embed_homes(demo.features, demo.offsets)
+    text = demo.homes[7].description
+    assert (homes @ retriever.embed_query(text, np.zeros((0, demo.features.shape[1])))).argmax() == 7

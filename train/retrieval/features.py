@@ -55,6 +55,7 @@ class Separate:
     def __init__(self, picture_model: str, text_model: str) -> None:
         self.hardware = best_hardware()
         logging.disable_progress_bar()
+        logging.set_verbosity_error()  # or it lists the classifier heads that we leave out
         try:
             self.processor = AutoImageProcessor.from_pretrained(model_folder(picture_model))
             self.tokenizer = AutoTokenizer.from_pretrained(model_folder(text_model))
