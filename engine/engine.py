@@ -5,6 +5,7 @@ Everything loads on first use, imports included, so a command pays only for what
 
 from __future__ import annotations
 
+import gc
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -77,10 +78,7 @@ class Engine:
 
     @property
     def scorer(self) -> Scorer:
-        from engine.photos.scorer import Scorer
-
-        settings = self.settings
-        return self._once("scorer", lambda: Scorer(settings.adapter, settings.vlm, self.hardware, self.backbone))
+        return self._once("scorer", self._load_scorer)
 
     @property
     def scorer_name(self) -> str:
@@ -102,10 +100,8 @@ class Engine:
         return self._once("renderer", lambda: self._resources.enter_context(Renderer()))
 
     def backbone(self, name: str, hardware: Hardware | None = None) -> Backbone:
-        from engine.backbone import Backbone
-
         chosen = hardware or self.hardware
-        return self._once((name, chosen), lambda: Backbone(name, chosen))
+        return self._once((name, chosen), lambda: _load_backbone(name, chosen))
 
     def search_backbone(self) -> Backbone:
         from engine.hardware import cpu_hardware
@@ -116,6 +112,11 @@ class Engine:
     def close(self) -> None:
         self._resources.close()
         self._parts.clear()
+
+    def _load_scorer(self) -> Scorer:
+        from engine.photos.scorer import Scorer
+
+        return Scorer(self.settings.adapter, self.settings.vlm, self.hardware, self.backbone)
 
     def _load_searcher(self) -> Searcher:
         from engine.catalog.pairing import pair_with_retriever
@@ -128,5 +129,15 @@ class Engine:
         # A lock for each part, so that search never waits for the scorer to load.
         with self._loading.setdefault(key, threading.Lock()):
             if key not in self._parts:
-                self._parts[key] = load()
+                gc.disable()  # a load makes millions of lasting objects, and rescanning them takes a fifth of it
+                try:
+                    self._parts[key] = load()
+                finally:
+                    gc.enable()
             return self._parts[key]
+
+
+def _load_backbone(name: str, hardware: Hardware) -> Backbone:
+    from engine.backbone import Backbone
+
+    return Backbone(name, hardware)
