@@ -25,6 +25,7 @@ from playwright.sync_api import Browser, Page
 
 import assets
 from benchmarks.harness import REPOSITORY, ROOMLENS, chromium, serving
+from benchmarks.load import COLOURS, PIECES
 from benchmarks.scorer import ask_each
 from benchmarks.search import plain_search
 from engine import defaults
@@ -42,7 +43,7 @@ from train.homes.rebuild import glb_of
 from train.scorer.dataset import read_examples
 
 GALLERY = 5
-WISHES = [f"{n} bed, {look} sofa, no piano" for n in (1, 2, 3) for look in ("green", "grey", "leather", "cosy")]
+WISHES = [f"2 bed, {colour} {piece}, no piano" for colour in COLOURS[:3] for piece in PIECES]  # none is cached
 Row = tuple[str, str, str, float | None, float | None, float | None]  # feature, size, interface, cold, warm, baseline
 
 

@@ -12,6 +12,7 @@ from gradio_client import Client, handle_file
 from packaging.requirements import Requirement
 
 import assets
+from app.tabs import review_api
 from benchmarks.harness import REPOSITORY, serving
 from engine import defaults
 from tests.commands import records
@@ -68,7 +69,7 @@ def test_the_front_matter_keeps_the_hubs_rules(clone):
 def test_a_space_starts_from_its_requirements_alone(clone, environment):
     with serving(command=[environment / "bin/python", "app.py"], cwd=clone, env=SPACE | ELSEWHERE) as url:
         assert does_both_jobs(url)
-        assert "wipes its disk" in httpx.get(f"{url}/config").text
+        assert "wipes its disk" in httpx.post(f"{url}{review_api.PATH}/session").json()["reason"]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
