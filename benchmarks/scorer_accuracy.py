@@ -42,10 +42,10 @@ def main(
     truths, ours = [view.example.labels for view in val], answers_for(val, scorer.network)
     methods = {
         "commonest answer": [commonest_answers([view.example.labels for view in train])] * len(val),
-        "untuned, one pass": _labels(answers_for(val, untuned.network)),
+        "untuned VLM in one pass, with the descriptions": _labels(answers_for(val, untuned.network)),
         "linear probe on SigLIP": _linear_probe(train, val),
-        "our LoRA alone": _labels(answers_for(val, scorer.network, 1)),
-        "our probes alone": _labels(answers_for(val, scorer.network, 0)),
+        "ours without the probes": _labels(answers_for(val, scorer.network, 1)),
+        "ours without the LoRA": _labels(answers_for(val, scorer.network, 0)),
         "ours": _labels(ours),
     }
     print(accuracy_table({name: task_scores(answers, truths) for name, answers in methods.items()}), end="\n\n")

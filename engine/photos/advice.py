@@ -29,7 +29,6 @@ USUAL = {
     "camping_area": (1, "tent"),
 }
 COMPONENT_NAMES = {
-    "screen": "TV or screen",
     "cooking": "cooker",
     "bath": "bathtub",
     "exercise": "gym equipment",
@@ -66,14 +65,13 @@ def overall_score(photo: PhotoResult) -> int:
 
 
 def tip(photo: PhotoResult) -> str:
-    """One change, for the weakest axis."""
+    """One change for the weakest axis, then the cure for any flaw."""
     ratings = rate(photo.labels)
     if not ratings:
         return "This shows no room, facility or building: leave it out."
     weakest = min(ratings, key=lambda rating: rating.merit)
-    if weakest.merit < 1:
-        return weakest.tip
-    return FLAWS[photo.flaws[0]] if photo.flaws else "Well framed: keep it as it is."
+    changes = [weakest.tip] if weakest.merit < 1 else []
+    return " ".join(changes + [FLAWS[flaw] for flaw in photo.flaws]) or "Well framed: keep it as it is."
 
 
 def component_name(kind: str) -> str:

@@ -43,6 +43,12 @@ def test_the_tip_is_for_the_weakest_axis(labels, score, advice):
     assert advice in tip(photo(labels))
 
 
+def test_a_flaw_costs_points_and_gets_its_cure():
+    dark = photo(BEDROOM, flaws=("dark",))
+    assert overall_score(dark) == 85
+    assert tip(dark).startswith("Too dark")
+
+
 def test_the_tables_cover_every_area():
     assert set(TOUR) == {*MAIN_OF, "accommodation_exterior"}
     assert USUAL.keys() == MAIN_OF.keys()
