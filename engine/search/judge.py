@@ -89,11 +89,10 @@ class Judge:
     def _counted(self, condition: Rooms | Pieces | Look) -> np.ndarray:
         if isinstance(condition, Look):
             low, high = np.zeros(self.inventory.size), np.full(self.inventory.size, inf)
+        elif isinstance(condition, Rooms):
+            low, high = self.inventory.rooms(condition)
         else:
-            counted = (
-                self.inventory.rooms(condition) if isinstance(condition, Rooms) else self.inventory.pieces(condition)
-            )
-            low, high = counted
+            low, high = self.inventory.pieces(condition)
         for position, claims in self.claims.items():
             low[position], high[position], _ = bounds_from(claims, condition)
         return verdicts(low, high, count_of(condition))
