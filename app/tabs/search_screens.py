@@ -20,7 +20,7 @@ from train.homes.generate import GENERATOR
 EXAMPLES = (
     "2 bed, balcony, no leather",
     "green sofa and a marble coffee table",
-    "Japanese studio under 50 m²",
+    "Japanese studio under 70 m²",
     "kids' room and a bathtub",
     "airy, with a desk and plants",
 )

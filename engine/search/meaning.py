@@ -72,6 +72,8 @@ def _wishes(phrase: Phrase) -> Iterator[Wish]:
     elif phrase.kind in (Kind.PIECE, Kind.FURNITURE):
         yield from _piece_wishes(phrase)
     elif phrase.kind is Kind.STUDIO:
+        if not phrase.negated:  # "A Japanese studio" is also about its furniture.
+            yield from _piece_wishes(replace(phrase, kind=Kind.FURNITURE, head=None, amount=None, plural=False))
         studio = Rooms(BEDROOMS, SOME if phrase.negated else NONE)
         yield Wish("no studio" if phrase.negated else "studio (no bedroom)", (studio,), (Rooms(LIVING_ROOMS),))
     elif phrase.kind is Kind.PLACE:

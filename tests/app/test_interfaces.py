@@ -13,6 +13,7 @@ from gradio_client.exceptions import AppError
 
 import assets
 from app import limits
+from app.tabs.search_screens import EXAMPLES
 from benchmarks.harness import REPOSITORY
 from tests.commands import records, roomlens
 
@@ -33,6 +34,11 @@ def test_concurrent_searches_agree_with_the_command_line(client, tmp_path):
     assert [found["wish"] for found in served] == WISHES
     assert {"id", "score", "met", "missed", "unknown"} <= set(served[0]["results"][0])
     assert [len(found["results"]) for found in served] == [10, 10, 10, 10, 0, 10]
+
+
+@pytest.mark.parametrize("wish", EXAMPLES)
+def test_each_example_wish_has_a_full_match(client, wish):
+    assert client.predict(wish, api_name="/search")["full_matches"] > 0
 
 
 @pytest.mark.shared

@@ -19,6 +19,7 @@ def labels(text):
         ("3bd/2ba w/o balcony", "3 bedrooms | 2 bathrooms | no balcony"),
         ("an 80 m² flat with a 20 sqm bedroom", "about 80 m² | bedroom of about 20 m²"),
         ("three-bed semi, at least a couple of bathrooms", "3 bedrooms | 2+ bathrooms"),
+        ("Japanese studio under 70 m²", "Japanese furniture | studio (no bedroom) | under 70 m²"),
         ("3b2b", "3 bedrooms | 2 bathrooms"),
         ("2+ beds, 2.5 baths", "2+ bedrooms | 3 bathrooms"),
         ("between two and four bedrooms", "2–4 bedrooms"),
