@@ -29,11 +29,19 @@ def build(models: Path | None) -> None:
     status = gr.HTML(elem_id="scene-status")
     gallery = gr.Gallery(show_label=False, columns=4, height="auto", interactive=False, visible=False, elem_id="views")
     model = viewer("scene-solid")
+    glb = gr.File(visible=False)
     download = gr.DownloadButton("Download everything (zip)", visible=False)
 
     def show(file: str) -> Iterator[dict[Any, Any]]:
         scene, hidden = Path(file), gr.update(visible=False)
-        yield {status: _status(f"Rendering {scene.name}…"), drop: None, gallery: hidden, model: None, download: hidden}
+        yield {
+            status: _status(f"Rendering {scene.name}…"),
+            drop: None,
+            gallery: hidden,
+            glb: None,
+            model: None,
+            download: hidden,
+        }
         # Yielded from inside, so that Gradio has copied the files to its cache before the folder goes.
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder) / "render"
@@ -47,11 +55,13 @@ def build(models: Path | None) -> None:
             yield {
                 status: _status(scene.name),
                 gallery: gr.update(value=[*pictures, (out / PLAN_FILE, "Floor plan")], visible=True),
-                model: str(out / GLB_FILE),
+                glb: str(out / GLB_FILE),
                 download: gr.update(value=shutil.make_archive(str(out), "zip", out), visible=True),
             }
 
-    drop.upload(show, drop, [status, drop, gallery, model, download], api_visibility="private", show_progress="hidden")
+    quiet: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+    rendered = drop.upload(show, drop, [status, drop, gallery, glb, model, download], **quiet)
+    rendered.then(lambda file: file, glb, model, **quiet)  # a generator would send the viewer its value twice
 
 
 def _status(text: str) -> str:

@@ -4,7 +4,7 @@ import gradio as gr
 
 
 def viewer(elem_id: str) -> gr.Model3D:
-    # CSS hides it while it is empty. Given `visible` and a value in one update, Gradio never draws the canvas.
+    # Gradio never draws the canvas if a first value is applied twice, as it is beside `visible`. So CSS hides it.
     return gr.Model3D(
         show_label=False,
         interactive=False,
