@@ -33,6 +33,8 @@ class Source:
 
 def open_source(path: Path, out: Path, warn: Callable[[str], None], broken: Callable[[str, str], None]) -> Source:
     path = path.resolve()
+    if path == out.resolve():
+        raise RoomlensError(f"{out} is the source. Give the catalogue a folder of its own.")
     source = Source(digest(str(path)))
     if path.is_file() and path.suffix.lower() not in {".glb", ".json"}:
         return replace(source, ready=list(read_inventories(path, broken)))

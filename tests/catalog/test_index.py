@@ -142,6 +142,8 @@ def test_a_folder_without_homes_is_refused(run_index, tmp_path):
     (tmp_path / "nothing").mkdir()
     with pytest.raises(RoomlensError, match="Found no homes"):
         run_index(tmp_path / "nothing")
+    with pytest.raises(RoomlensError, match="folder of its own"):
+        run_index(tmp_path / "nothing", out=tmp_path / "nothing")
 
 
 @pytest.mark.shared
