@@ -15,9 +15,9 @@ from urllib.parse import quote, unquote, urlsplit
 
 from starlette.requests import Request
 
-from engine.errors import RoomlensError
 from engine.reviews.location import STORE_VARIABLE, store_folder
 from engine.reviews.records import annotator_name
+from engine.storage.errors import RoomlensError
 
 REVIEWERS_VARIABLE = "ROOMLENS_REVIEWERS"
 HOW_TO_CONFIGURE = f"Its owner can turn it on by setting {REVIEWERS_VARIABLE} to name:password pairs, one per reviewer."

@@ -10,7 +10,7 @@ import gradio as gr
 
 from app import limits
 from engine.engine import Engine
-from engine.errors import RoomlensError
+from engine.storage.errors import RoomlensError
 
 
 def add_endpoints(engine: Engine) -> None:

@@ -11,11 +11,12 @@ import gradio as gr
 
 from app import api, limits, theme
 from app.access import decide_access
-from app.tabs import photos, scene
-from app.tabs.review import Workbench
-from app.tabs.search import SearchTab
+from app.tabs.photos import tab as photos
+from app.tabs.render import tab as render
+from app.tabs.review.tab import Workbench
+from app.tabs.search.tab import SearchTab
 from engine.engine import Engine
-from engine.errors import RoomlensError
+from engine.storage.errors import RoomlensError
 
 MASTHEAD = (
     "<header><h1>Room<span>lens</span></h1><p>Find a home by describing it. See what a hotel photo shows.</p></header>"
@@ -50,7 +51,7 @@ class Page:
             with gr.Tab("Review"):
                 self.workbench.build()
             with gr.Tab("Render"):
-                scene.build(hosting.models and hosting.models.resolve())
+                render.build(hosting.models and hosting.models.resolve())
             api.add_endpoints(engine)
         self.demo.queue(max_size=limits.QUEUE_DEPTH)
 

@@ -5,7 +5,10 @@ from pathlib import Path
 import gradio as gr
 from gradio.themes.utils.fonts import LocalFont
 
-STYLESHEETS = [Path(__file__).parent / name for name in ("page.css", "tabs/search.css", "tabs/photos.css")]
+STYLESHEETS = [
+    Path(__file__).parent / name
+    for name in ("page.css", "tabs/search/static/search.css", "tabs/photos/static/photos.css")
+]
 
 THEME = gr.themes.Base(
     primary_hue="teal",

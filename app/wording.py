@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
-from engine.catalog.home import Home
-from engine.scenes.views import View
+from engine.homes.home import Home
+from engine.homes.views import View
+from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS, ROOMS, STYLES, UNNAMED
 from engine.search.results import Results
-from engine.search.wish import Verdict
-from engine.vocabulary.tables import BATHROOMS, BEDROOMS, ROOMS, STYLES, UNNAMED
+from engine.wishes.wish import Verdict
 
 MARKS = {Verdict.MET: "✓", Verdict.UNKNOWN: "?", Verdict.MISSED: "✗"}
 

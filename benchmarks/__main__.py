@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.harness import REPOSITORY
-from train.homes.generate import write_homes
+from engine.generator.generate import write_homes
 
 
 def main(

@@ -28,18 +28,18 @@ from benchmarks.harness import REPOSITORY, ROOMLENS, chromium, serving
 from benchmarks.load import COLOURS, PIECES
 from benchmarks.scorer import ask_each
 from benchmarks.search import plain_search
-from engine import defaults
-from engine.backbone import Backbone
-from engine.catalog.pairing import attach_retriever
 from engine.catalog.store import Catalog
-from engine.hardware import Hardware, best_hardware
-from engine.photos.adapter import Manifest
-from engine.photos.vlm import Vlm
-from engine.scenes.front import load_front
-from engine.scenes.front_files import folders_beside
-from engine.scenes.glb import export_glb
-from train.homes.generate import write_homes
-from train.homes.rebuild import glb_of
+from engine.generator.generate import write_homes
+from engine.generator.rebuild import glb_of
+from engine.models import defaults
+from engine.models.backbone import Backbone
+from engine.models.hardware import Hardware, best_hardware
+from engine.photos.models.adapter import Manifest
+from engine.photos.models.vlm import Vlm
+from engine.scenes.formats.front.files import folders_beside
+from engine.scenes.formats.front.load import load_front
+from engine.scenes.formats.glb import export_glb
+from engine.search.pairing import attach_retriever
 from train.scorer.dataset import read_examples
 
 GALLERY = 5

@@ -9,15 +9,15 @@ import numpy as np
 import psutil
 import shapely
 
-from engine.scenes import sight as seen
-from engine.scenes.cameras import EYE_HEIGHT, Shot, level_camera
-from engine.scenes.front import load_front
-from engine.scenes.front_files import folders_beside
+from engine.scenes.cameras import sight as seen
+from engine.scenes.cameras.candidates import EYE_HEIGHT, Shot, level_camera
+from engine.scenes.cameras.selection import choose_shots
+from engine.scenes.cameras.sight import Sight
+from engine.scenes.formats.front.files import folders_beside
+from engine.scenes.formats.front.load import load_front
 from engine.scenes.geometry import unit
-from engine.scenes.renderer import MAX_VIEWS, SIZE, Renderer, plane_shares
+from engine.scenes.render.renderer import MAX_VIEWS, SIZE, Renderer, plane_shares
 from engine.scenes.scene import Scene
-from engine.scenes.selection import choose_shots
-from engine.scenes.sight import Sight
 
 ASPECT = SIZE[0] / SIZE[1]
 SMALL = (256, 192)

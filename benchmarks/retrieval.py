@@ -17,8 +17,8 @@ import typer
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
-from engine.jsonl import lines_of
-from engine.search.retriever import Retriever, score_matrix
+from engine.retrievers.retriever import Retriever, score_matrix
+from engine.storage.jsonl import lines_of
 from train.retrieval import methods, published
 from train.retrieval.data import Dataset
 from train.retrieval.evaluation import cell, description_scores, summarise

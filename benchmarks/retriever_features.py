@@ -10,13 +10,13 @@ from pathlib import Path
 import typer
 
 from engine.catalog.store import Catalog
-from engine.scenes.description import describe
-from engine.scenes.facts import Facts
-from engine.search.text import sentences
+from engine.homes.description import describe
+from engine.homes.facts import Facts
+from engine.retrievers.text import sentences
 from train.retrieval import methods
 from train.retrieval.data import Dataset
 from train.retrieval.evaluation import cell, description_scores, summarise
-from train.retrieval.features import Features
+from train.retrieval.features import FeatureChoice
 from train.retrieval.metrics import Ranks
 from train.retrieval.paper import EPOCHS
 from train.retrieval.sources import read_catalog
@@ -48,7 +48,7 @@ def main(folder: Path, separate: str = SEPARATE, runs: int = 1) -> None:
     catalog = cover_rooms(Catalog.open(folder))
     print("| features | method | text→home R@10 | Rsum |\n|---|---|--:|--:|")
     for backbone in (catalog.backbone or "", separate):
-        data, tokens = read_catalog(catalog, Features(backbone)), Features(backbone, tokens=True)
+        data, tokens = read_catalog(catalog, FeatureChoice(backbone)), FeatureChoice(backbone, tokens=True)
         print_row("afn", replace(data, encode=tokens.encode_texts, backbone=tokens.name, joint=False), runs)
         for method in ("afn", "cnv", "farmare", "exemplars"):
             print_row(method, data, runs)

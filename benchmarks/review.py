@@ -20,7 +20,7 @@ from PIL import Image
 from starlette.applications import Starlette
 
 from app.access import NAME_COOKIE, Access
-from app.tabs.review_api import PATH, Desk, mount
+from app.tabs.review.api import PATH, Desk, mount
 from engine.engine import Engine, Settings
 from engine.photos.decode import as_jpeg
 from engine.reviews.judging import Judging

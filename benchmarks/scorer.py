@@ -11,16 +11,16 @@ import torch
 import typer
 
 import assets
-from engine.backbone import Backbone
-from engine.hardware import best_hardware
-from engine.photos.adapter import Manifest
+from engine.models.backbone import Backbone
+from engine.models.hardware import best_hardware
+from engine.photos.models.adapter import Manifest
+from engine.photos.models.scorer import Scorer
+from engine.photos.models.vlm import Vlm
 from engine.photos.results import score_photos
-from engine.photos.scorer import Scorer
-from engine.photos.vlm import Vlm
 from train.scorer.dataset import Example, in_split, read_examples
-from train.scorer.generative import generate
 from train.scorer.metrics import markdown_table
-from train.scorer.questions import pairs
+from train.scorer.paper.generative import generate
+from train.scorer.paper.questions import pairs
 
 
 def main(

@@ -12,17 +12,17 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold
 
 import assets
-from engine.backbone import Backbone
-from engine.hardware import best_hardware
+from engine.models.backbone import Backbone
+from engine.models.hardware import best_hardware
 from engine.photos.labels import TASKS, tasks_for
+from engine.photos.models.scorer import Scorer
 from engine.photos.results import Answer
-from engine.photos.scorer import Scorer
 from train.scorer.calibration import cross_validated_error, pooled_error
 from train.scorer.dataset import in_split, read_examples
 from train.scorer.metrics import accuracy_table, commonest_answers, markdown_table, task_scores
 from train.scorer.one_pass import answers_for
-from train.scorer.questions import answer_text
-from train.scorer.views import SMALL_SIDE, View, encode_missing, load_features, views_of
+from train.scorer.paper.questions import answer_text
+from train.scorer.views import SMALL_SIDE, TrainingView, encode_missing, load_features, views_of
 
 MOSTLY_SMALL = ("guest_lounge", "reception_desk", "hallway", "outdoor_parking")
 
@@ -65,7 +65,7 @@ def _labels(answers: Sequence[Answer]) -> list[dict[str, Any]]:
     return [answer.labels for answer in answers]
 
 
-def _linear_probe(train: Sequence[View], val: Sequence[View]) -> list[dict[str, Any]]:
+def _linear_probe(train: Sequence[TrainingView], val: Sequence[TrainingView]) -> list[dict[str, Any]]:
     """Logistic regression for each task, its penalty cross-validated on `train`; the facility decides what applies."""
     known, asked = (
         load_features(v, ["embedding"], torch.device("cpu"))["embedding"].float().numpy() for v in (train, val)

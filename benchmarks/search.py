@@ -16,13 +16,13 @@ import torch
 
 import assets
 from benchmarks.wishes.rules import read_wishes
-from engine import defaults
-from engine.backbone import Backbone
-from engine.catalog.inventories import read_inventories
 from engine.catalog.store import Catalog
-from engine.hardware import Hardware, cpu_hardware
-from engine.scenes.views import View
-from engine.search.retriever import Retriever
+from engine.homes.views import View
+from engine.indexing.inventories import read_inventories
+from engine.models import defaults
+from engine.models.backbone import Backbone
+from engine.models.hardware import Hardware, cpu_hardware
+from engine.retrievers.retriever import Retriever
 from engine.search.searcher import Searcher
 
 ASSETS = Path(assets.__file__).parent

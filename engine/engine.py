@@ -14,17 +14,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import assets
-from engine import defaults
+from engine.models import defaults
 
 if TYPE_CHECKING:
     from PIL import Image
 
-    from engine.backbone import Backbone
     from engine.catalog.store import Catalog
-    from engine.hardware import Hardware
+    from engine.models.backbone import Backbone
+    from engine.models.hardware import Hardware
+    from engine.photos.models.scorer import Scorer
     from engine.photos.results import Answer, PhotoResult
-    from engine.photos.scorer import Scorer
-    from engine.scenes.renderer import Renderer
+    from engine.scenes.render.renderer import Renderer
     from engine.search.results import Results
     from engine.search.searcher import Searcher
 
@@ -82,20 +82,20 @@ class Engine:
 
     @property
     def scorer_name(self) -> str:
-        from engine.photos.adapter import adapter_name
+        from engine.photos.models.adapter import adapter_name
 
         return self._once("scorer name", lambda: adapter_name(self.settings.adapter))
 
     @property
     def hardware(self) -> Hardware:
-        from engine.hardware import best_hardware
+        from engine.models.hardware import best_hardware
 
         return self._once("hardware", best_hardware)
 
     @property
     def renderer(self) -> Renderer:
         """Belongs to the thread that first asks for it, so never use it in the web process."""
-        from engine.scenes.renderer import Renderer
+        from engine.scenes.render.renderer import Renderer
 
         return self._once("renderer", lambda: self._resources.enter_context(Renderer()))
 
@@ -104,7 +104,7 @@ class Engine:
         return self._once((name, chosen), lambda: _load_backbone(name, chosen))
 
     def search_backbone(self) -> Backbone:
-        from engine.hardware import cpu_hardware
+        from engine.models.hardware import cpu_hardware
 
         name = self.catalog.backbone or defaults.BACKBONE
         return self.backbone(name, cpu_hardware() if self.settings.search_on_cpu else None)
@@ -114,12 +114,12 @@ class Engine:
         self._parts.clear()
 
     def _load_scorer(self) -> Scorer:
-        from engine.photos.scorer import Scorer
+        from engine.photos.models.scorer import Scorer
 
         return Scorer(self.settings.adapter, self.settings.vlm, self.hardware, self.backbone)
 
     def _load_searcher(self) -> Searcher:
-        from engine.catalog.pairing import pair_with_retriever
+        from engine.search.pairing import pair_with_retriever
         from engine.search.searcher import Searcher
 
         catalog, retriever = pair_with_retriever(self.catalog, self.settings.retriever)
@@ -138,6 +138,6 @@ class Engine:
 
 
 def _load_backbone(name: str, hardware: Hardware) -> Backbone:
-    from engine.backbone import Backbone
+    from engine.models.backbone import Backbone
 
     return Backbone(name, hardware)

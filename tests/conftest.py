@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.browser", "tests.photos.tiny"]
+pytest_plugins = ["tests.browser", "tests.tiny", "tests.engine.reviews.fixtures"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -9,11 +9,11 @@ from statistics import mean
 
 from benchmarks.search import inventory_catalog
 from benchmarks.wishes.rules import read_wishes, satisfies
-from engine import defaults
-from engine.backbone import Backbone
-from engine.hardware import cpu_hardware
-from engine.jsonl import lines_of
+from engine.models import defaults
+from engine.models.backbone import Backbone
+from engine.models.hardware import cpu_hardware
 from engine.search.searcher import Searcher
+from engine.storage.jsonl import lines_of
 
 TOP = 10
 

@@ -13,14 +13,14 @@ from statistics import mean
 import numpy as np
 
 from benchmarks.search import ASSETS, TOP
-from engine.backbone import Backbone
-from engine.catalog.home import Home
 from engine.catalog.store import Catalog
-from engine.hardware import cpu_hardware
-from engine.scenes.views import View
-from engine.search.retriever import Retriever
+from engine.homes.home import Home
+from engine.homes.views import View
+from engine.homes.vocabulary.tables import COLOURS, FURNITURE, MATERIALS
+from engine.models.backbone import Backbone
+from engine.models.hardware import cpu_hardware
+from engine.retrievers.retriever import Retriever
 from engine.search.searcher import Searcher
-from engine.vocabulary.tables import COLOURS, FURNITURE, MATERIALS
 
 PIECES = {
     **{category: FURNITURE.groups[group].name for group in ("sofas", "beds") for category in FURNITURE.group(group)},

@@ -1,1 +1,1 @@
-"""Homes with their pictures, facts and features, on disk."""
+"""The catalogue on disk."""

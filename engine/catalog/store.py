@@ -17,10 +17,10 @@ import safetensors.numpy
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
-from engine.catalog.home import Home
-from engine.errors import RoomlensError
-from engine.files import digest, write_atomically
-from engine.scenes.views import View
+from engine.homes.home import Home
+from engine.homes.views import View
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest, write_atomically
 
 FORMAT = 1
 MANIFEST = "catalog.json"

@@ -9,7 +9,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from engine.errors import RoomlensError
+from engine.storage.errors import RoomlensError
 
 pillow_heif.register_heif_opener()
 

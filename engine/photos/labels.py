@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.errors import RoomlensError
+from engine.storage.errors import RoomlensError
 
 Labels = dict[str, Any]  # a value, or None, for each key of TASKS and EVIDENCE_KEYS
 

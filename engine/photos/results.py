@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from engine.errors import RoomlensError
 from engine.photos.decode import decode
 from engine.photos.flaws import find_flaws
 from engine.photos.labels import Labels
+from engine.storage.errors import RoomlensError
 
 DOUBTFUL_BELOW = 0.5  # more likely wrong than right
 TOSS_UP_BELOW = 0.6

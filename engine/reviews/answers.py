@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.errors import RoomlensError
 from engine.photos.labels import AA, CO, FACES, FACILITIES, GC, SL, TASKS, Labels, tasks_for
 from engine.reviews.records import Answers
+from engine.storage.errors import RoomlensError
 
 
 @dataclass(frozen=True)

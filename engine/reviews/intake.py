@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.errors import RoomlensError
-from engine.files import file_digest
 from engine.photos.decode import as_jpeg, decode
 from engine.photos.results import PhotoResult
 from engine.reviews.answers import answers_of
 from engine.reviews.records import AnyRecord, Photo, Prediction
 from engine.reviews.store import Store
+from engine.storage.errors import RoomlensError
+from engine.storage.files import file_digest
 
 Score = Callable[[Sequence[tuple[str, Path]]], Iterable[PhotoResult]]
 

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from engine.errors import RoomlensError
-from engine.files import write_atomically
-from engine.reviews.records import AnyRecord, Entry
+from engine.reviews.records import AnyRecord, Transaction
+from engine.storage.errors import RoomlensError
+from engine.storage.files import write_atomically
 
 VERSION = 1
 READERS = 16  # on a bucket, each file is a round trip
@@ -28,18 +28,18 @@ class Journal:
         self._latest = datetime.min.replace(tzinfo=UTC)
         self._lock = threading.Lock()
 
-    def write(self, records: Sequence[AnyRecord]) -> Entry:
+    def write(self, records: Sequence[AnyRecord]) -> Transaction:
         """The records are on disk when this returns. `read_new` will not repeat them."""
         with self._lock:
             # A correction must follow what it corrects, even if the clock was set back in between.
             self._latest = time = max(datetime.now(UTC), self._latest + timedelta(microseconds=1))
             name = f"{time:%Y%m%dT%H%M%S%f}-{uuid.uuid4().hex[:12]}.json"
             self._known.add(name)
-        entry = Entry(version=VERSION, time=time, records=list(records))
+        entry = Transaction(version=VERSION, time=time, records=list(records))
         write_atomically(self.folder / name, entry.model_dump_json().encode())
         return entry
 
-    def read_new(self) -> list[Entry]:
+    def read_new(self) -> list[Transaction]:
         """What other processes have written since the last call, oldest first. One thread at a time may call it."""
         names = sorted({path.name for path in self.folder.glob("[!.]*.json")} - self._known)
         batches = [names[start : start + FILES_PER_READER] for start in range(0, len(names), FILES_PER_READER)]
@@ -52,15 +52,15 @@ class Journal:
             self._latest = max([self._latest, *(entry.time for entry in entries.values())])
         return list(entries.values())
 
-    def _read_batch(self, names: Sequence[str]) -> list[tuple[str, Entry | None]]:
+    def _read_batch(self, names: Sequence[str]) -> list[tuple[str, Transaction | None]]:
         return [(name, self._read(self.folder / name)) for name in names]
 
-    def _read(self, path: Path) -> Entry | None:
+    def _read(self, path: Path) -> Transaction | None:
         try:
             content = json.loads(path.read_bytes())
             if content["version"] != VERSION:
                 raise RoomlensError(f"This store has reviews in format {content['version']}. Upgrade Roomlens.")
-            return Entry.model_validate(content)
+            return Transaction.model_validate(content)
         except (ValueError, KeyError, TypeError):
             if path.name not in self.damaged:
                 logging.getLogger(__name__).warning("%s is damaged, and its judgements are left out.", path)

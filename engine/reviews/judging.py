@@ -1,10 +1,10 @@
 """What an annotator does to a photo on the page: judge, settle, skip and undo."""
 
-from engine.errors import RoomlensError
 from engine.reviews.answers import check_answers
 from engine.reviews.dossier import Dossier
 from engine.reviews.records import Answers, Judgement, Skip, Undo
 from engine.reviews.store import Store
+from engine.storage.errors import RoomlensError
 
 
 class Judging:

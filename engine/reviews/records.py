@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from engine.errors import RoomlensError
+from engine.storage.errors import RoomlensError
 
 MAX_NAME = 60
 MAX_NOTE = 2000
@@ -99,7 +99,7 @@ PhotoRecord = Photo | Prediction | SplitChoice | Judgement | Skip | Undo
 AnyRecord = PhotoRecord | Relevance
 
 
-class Entry(BaseModel):
+class Transaction(BaseModel):
     """One file of the journal: records that were saved together or not at all."""
 
     version: int

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from engine.errors import RoomlensError
-from engine.files import write_atomically
 from engine.reviews.dossier import Dossier
 from engine.reviews.journal import Journal
-from engine.reviews.records import AnyRecord, Entry, Photo, Relevance
+from engine.reviews.records import AnyRecord, Photo, Relevance, Transaction
+from engine.storage.errors import RoomlensError
+from engine.storage.files import write_atomically
 
 
 class Store:
@@ -63,7 +63,7 @@ class Store:
         with self._explained("write to"):
             write_atomically(self.picture(photo), jpeg)
 
-    def _apply(self, entry: Entry) -> None:
+    def _apply(self, entry: Transaction) -> None:
         with self._lock:
             for record in entry.records:
                 if isinstance(record, Relevance):

@@ -1,1 +1,1 @@
-"""3D-FRONT and GLB in; facts, descriptions, plans and pictures out."""
+"""3D-FRONT and GLB in; cameras, pictures and plans out."""

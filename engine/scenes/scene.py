@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from engine.errors import RoomlensError
-from engine.scenes.facts import Facts
+from engine.homes.facts import Facts
+from engine.storage.errors import RoomlensError
 
 MAX_TRIANGLES = 5_000_000  # twenty times a usual home
 MAX_ROOMS = 100

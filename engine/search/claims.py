@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 
-from engine.catalog.home import Home
-from engine.search.lexicon import Lexicon
-from engine.search.parser import parse
-from engine.search.spelling import singular
-from engine.search.wish import NONE, SOME, Condition, Look, Pieces, Rooms, Span
-from engine.vocabulary.tables import BATHROOMS, BEDROOMS, FURNITURE, LIVING_ROOMS, ROOMS, component
+from engine.homes.home import Home
+from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS, FURNITURE, LIVING_ROOMS, ROOMS, component
+from engine.wishes.lexicon import Lexicon
+from engine.wishes.parser import parse
+from engine.wishes.spelling import singular
+from engine.wishes.wish import NONE, SOME, Condition, Look, Pieces, Rooms, Span
 
 # The scorer cannot tell a master bedroom from another one.
 FAMILIES = (BEDROOMS, BATHROOMS, LIVING_ROOMS)

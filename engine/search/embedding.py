@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine import defaults
-from engine.errors import SetupError
-from engine.search.lexicon import Choice
-from engine.search.spelling import frequency
-from engine.search.text import chunks
-from engine.vocabulary.tables import FURNITURE
+from engine.homes.vocabulary.tables import FURNITURE
+from engine.models import defaults
+from engine.retrievers.text import chunks
+from engine.storage.errors import SetupError
+from engine.wishes.lexicon import Choice
+from engine.wishes.spelling import frequency
 
 if TYPE_CHECKING:
-    from engine.backbone import Backbone
+    from engine.models.backbone import Backbone
 
 REMEMBERED_PHRASES = 2048  # so that paging, or removing a chip, encodes nothing again
 # Synonyms such as divan and escritoire reach this cosine under the default backbone; "submarine" has 0.80 to "piano".

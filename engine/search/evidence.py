@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from engine.catalog.home import Home
-from engine.scenes.facts import Facts, Item, RoomFacts
+from engine.homes.facts import Facts, Item, RoomFacts
+from engine.homes.home import Home
+from engine.homes.vocabulary.tables import FURNITURE, ROOMS
 from engine.search.claims import Claim, bounds_from
 from engine.search.judge import area_of
-from engine.search.lexicon import TABLES
 from engine.search.results import Finding
-from engine.search.wish import Area, Condition, Look, Pieces, Place, Price, Rooms, Verdict
-from engine.vocabulary.tables import FURNITURE, ROOMS
+from engine.wishes.lexicon import TABLES
+from engine.wishes.wish import Area, Condition, Look, Pieces, Place, Price, Rooms, Verdict
 
 MOST_NAMED = 3
 

@@ -8,9 +8,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from engine.scenes.facts import Facts, Item
-from engine.search.wish import Pieces, Rooms
-from engine.vocabulary.tables import EXTRAS
+from engine.homes.facts import Facts, Item
+from engine.homes.vocabulary.tables import EXTRAS
+from engine.wishes.wish import Pieces, Rooms
 
 FIELDS = [field.name for field in fields(Item)]
 

@@ -7,12 +7,12 @@ from math import inf
 
 import numpy as np
 
-from engine.catalog.home import Home
+from engine.homes.home import Home
 from engine.search.claims import bounds_from, claims_of, count_of
 from engine.search.inventory import Column, Inventory
-from engine.search.lexicon import GRAMMAR, Lexicon
-from engine.search.spelling import split_words
-from engine.search.wish import Area, Condition, Look, Pieces, Place, Price, Rooms, Span, Verdict, Wish
+from engine.wishes.lexicon import GRAMMAR, Lexicon
+from engine.wishes.spelling import split_words
+from engine.wishes.wish import Area, Condition, Look, Pieces, Place, Price, Rooms, Span, Verdict, Wish
 
 CURRENCIES = {spelling: symbol for symbol, spellings in GRAMMAR["units"].items() for spelling in spellings}
 
@@ -29,7 +29,7 @@ def area_of(home: Home) -> float | None:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Verdicts:
     """`verdicts` is (wishes, homes), and `by_option` holds (options, homes) for each wish.
 
     `closeness` is the share of the wishes' preferred readings that each home meets.
@@ -62,14 +62,14 @@ class Judge:
         self.lexicon = Lexicon(sorted(self.inventory.categories), named)
         self.claims = {at: claims_of(home, self.lexicon) for at, home in enumerate(homes) if home.facts is None}
 
-    def wishes(self, wishes: Sequence[Wish]) -> Judgement:
+    def wishes(self, wishes: Sequence[Wish]) -> Verdicts:
         options = [np.stack([self.condition(option) for option in wish.options]) for wish in wishes]
         rows = np.array([each.max(axis=0) for each in options], dtype=np.int8)
         readings = Counter(reading for wish in wishes for reading in wish.preferred)
         closeness = np.zeros(self.inventory.size, dtype=np.float32)
         for reading, weight in readings.items():
             closeness += (self.condition(reading) == Verdict.MET.value) * np.float32(weight / readings.total())
-        return Judgement(wishes, options, rows.reshape(len(wishes), len(closeness)), closeness)
+        return Verdicts(wishes, options, rows.reshape(len(wishes), len(closeness)), closeness)
 
     def condition(self, condition: Condition) -> np.ndarray:
         """(homes,) int8 `Verdict`s."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.search.wish import Wish
+from engine.wishes.wish import Wish
 
 EXAMPLE = "such as “2 bedrooms, a balcony, no leather”"
 NO_WISH = f"Say what the home should have, {EXAMPLE}."

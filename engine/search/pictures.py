@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from engine.catalog.store import Catalog
+from engine.retrievers.retriever import Retriever
 from engine.search.inventory import ranges
-from engine.search.retriever import Retriever
-from engine.search.wish import Wish
+from engine.wishes.wish import Wish
 
 HOMES_PER_PASS = 256
 # Of standardised scores, chosen on generated homes that are neither in the demo nor known to the retriever.

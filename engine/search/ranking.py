@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.search.judge import Judgement
-from engine.search.wish import Verdict
+from engine.search.judge import Verdicts
+from engine.wishes.wish import Verdict
 
 SOFT_RANGE = 4  # standard deviations that fill the middle half of the gap between two tiers
 
@@ -20,9 +20,9 @@ class Standing:
     allowed: np.ndarray
 
     @classmethod
-    def of(cls, judgement: Judgement) -> "Standing":
+    def of(cls, judged: Verdicts) -> "Standing":
         """Full matches lead; then homes go by must-haves met, wishes met, and wishes not missed."""
-        wishes, verdicts = judgement.wishes, judgement.verdicts
+        wishes, verdicts = judged.wishes, judged.verdicts
         musts = np.array([wish.must for wish in wishes], dtype=bool)
         facts = np.array([wish.kind != "look" for wish in wishes], dtype=bool)
         met, missed = verdicts == Verdict.MET.value, verdicts == Verdict.MISSED.value

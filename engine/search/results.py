@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.catalog.home import Home
-from engine.search.wish import Verdict, Wish
+from engine.homes.home import Home
+from engine.wishes.wish import Verdict, Wish
 
 
 @dataclass(frozen=True)

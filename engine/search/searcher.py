@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from engine import defaults
 from engine.catalog.store import Catalog
-from engine.errors import RoomlensError
+from engine.models import defaults
 from engine.search import notices
 from engine.search.embedding import Embedding
 from engine.search.evidence import cover, explain
-from engine.search.judge import Judge, Judgement
-from engine.search.lexicon import Choice
-from engine.search.parser import parse
+from engine.search.judge import Judge, Verdicts
 from engine.search.ranking import Standing, best
 from engine.search.results import Finding, Hit, Results
-from engine.search.wish import Verdict, Wish
+from engine.storage.errors import RoomlensError
+from engine.wishes.lexicon import Choice
+from engine.wishes.parser import parse
+from engine.wishes.wish import Verdict, Wish
 
 if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of it
-    from engine.backbone import Backbone
+    from engine.models.backbone import Backbone
+    from engine.retrievers.retriever import Retriever
     from engine.search.pictures import Pictures, Query
-    from engine.search.retriever import Retriever
 
 MAX_CHARACTERS = 40_000
 MAX_WISHES = 500
@@ -76,10 +76,10 @@ class Searcher:
         ]
         if not wishes:
             return Results(text, notice=hint or notices.ALL_REMOVED)
-        judgement = self._judge.wishes(wishes)
-        standing = Standing.of(judgement)
+        judged = self._judge.wishes(wishes)
+        standing = Standing.of(judged)
         looks = [wish.kind == "look" for wish in wishes]
-        soft = judgement.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if any(looks) else READINGS_WEIGHT)
+        soft = judged.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if any(looks) else READINGS_WEIGHT)
         soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
         allowed = self._among(only) if only else standing.allowed
         if not self._has_pictures and all(looks):
@@ -92,7 +92,7 @@ class Searcher:
         for position, score in self._page(standing, soft, allowed, query, top, offset):
             home = self.catalog.homes[position]
             nearest = dict(zip(encoded, self._pictures.best_views(position, query), strict=False)) if query else {}
-            findings = tuple(self._findings(position, judgement, nearest))
+            findings = tuple(self._findings(position, judged, nearest))
             hits.append(Hit(home, score, findings, cover(home, findings), bool(standing.full[position])))
         full, total = int((standing.full & allowed).sum()), int(allowed.sum())
         notice = notices.notice(wishes, full, total, self._has_pictures, synonyms)
@@ -175,16 +175,16 @@ class Searcher:
     def _like(
         self, wishes: Sequence[Wish], query: "Query | None", allowed: np.ndarray, top: int, offset: int
     ) -> Results:
-        judgement = self._judge.wishes(wishes)
+        judged = self._judge.wishes(wishes)
         hits = []
-        for position, score in self._page(Standing.of(judgement), judgement.closeness, allowed, query, top, offset):
+        for position, score in self._page(Standing.of(judged), judged.closeness, allowed, query, top, offset):
             view = self._pictures.best_views(position, query)[0] if query else None
             hits.append(Hit(self.catalog.homes[position], score, view=view))
         return Results("", hits=tuple(hits), total=int(allowed.sum()))
 
-    def _findings(self, position: int, judgement: Judgement, nearest: dict[Wish, int]) -> Iterator[Finding]:
+    def _findings(self, position: int, judged: Verdicts, nearest: dict[Wish, int]) -> Iterator[Finding]:
         """`nearest` has the view most like each wish, which stands in where nothing is known."""
-        for wish, option, verdict in judgement.of_home(position):
+        for wish, option, verdict in judged.of_home(position):
             note, view = explain(self.catalog.homes[position], self._judge.claims.get(position, []), option, verdict)
             if view is None and verdict is Verdict.UNKNOWN and wish.wanted:
                 view = nearest.get(wish)

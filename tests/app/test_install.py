@@ -12,9 +12,9 @@ from gradio_client import Client, handle_file
 from packaging.requirements import Requirement
 
 import assets
-from app.tabs import review_api
+from app.tabs.review import api as review_api
 from benchmarks.harness import REPOSITORY, serving
-from engine import defaults
+from engine.models import defaults
 from tests.commands import records
 
 pytestmark = pytest.mark.install

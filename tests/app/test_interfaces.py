@@ -13,7 +13,7 @@ from gradio_client.exceptions import AppError
 
 import assets
 from app import limits
-from app.tabs.search_screens import EXAMPLES
+from app.tabs.search.screens import EXAMPLES
 from benchmarks.harness import REPOSITORY
 from tests.commands import records, roomlens
 

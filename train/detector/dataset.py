@@ -6,9 +6,9 @@ from pathlib import Path
 from PIL import Image
 
 from engine.catalog.store import Catalog
-from engine.errors import RoomlensError
-from engine.scenes.views import Box, View
-from engine.vocabulary.tables import FURNITURE
+from engine.homes.views import Box, View
+from engine.homes.vocabulary.tables import FURNITURE
+from engine.storage.errors import RoomlensError
 from train.retrieval.data import SPLITS, draw_splits
 
 # A smaller sliver of a piece cannot be recognised, even by eye.

@@ -14,7 +14,7 @@ from ultralytics import YOLO
 from ultralytics.data.utils import check_det_dataset
 from ultralytics.utils import USER_CONFIG_DIR
 
-from train.detector.tags import LEAST_CONFIDENCE
+from engine.catalog.tags import LEAST_CONFIDENCE
 
 BATCH = 16
 # The automatic rate is meant for fine-tuning, and is about a tenth of this.

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.catalog.store import MANIFEST, Catalog
-from engine.errors import RoomlensError, SetupError
+from engine.catalog.tags import best_tag, save_tags
+from engine.storage.errors import RoomlensError, SetupError
 from train.detector.dataset import write_dataset
-from train.detector.tags import best_tag, save_tags
 
 WEIGHTS = "detector.pt"
 STDERR = 2

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from engine.errors import RoomlensError
-from engine.files import digest
-from engine.search.retriever_bags import Bags
+from engine.retrievers.bags import Bags
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest
 
 UNTAGGED = -1
 SPLITS = ("train", "val", "test")

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 
-from engine.search.retriever import Encoder, Retriever, score_matrix
-from engine.search.retriever_networks import NoLearning
+from engine.retrievers.networks import NoLearning
+from engine.retrievers.retriever import Encoder, Retriever, score_matrix
 from train.retrieval.data import Dataset, Pairs
 
 TOP = 10

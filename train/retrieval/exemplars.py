@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.errors import RoomlensError
-from engine.hardware import cpu_hardware
-from engine.search.retriever_bags import Bags
-from engine.search.retriever_exemplars import Exemplars, Matcher, TextSpace, ViewSpace
-from engine.search.retriever_terms import Vocabulary, terms
+from engine.models.hardware import cpu_hardware
+from engine.retrievers.bags import Bags
+from engine.retrievers.exemplars import Exemplars, Matcher, TextSpace, ViewSpace
+from engine.retrievers.terms import Vocabulary, terms
+from engine.storage.errors import RoomlensError
 from train.retrieval.data import Dataset, Pairs
 from train.retrieval.looks import fit_looks
 

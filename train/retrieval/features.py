@@ -11,12 +11,12 @@ from PIL import Image
 from torch import Tensor
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer, logging
 
-from engine.backbone import TEXTS_PER_PASS, Backbone
-from engine.errors import SetupError
-from engine.hardware import best_hardware, in_batches
-from engine.hub import model_folder
-from engine.search.retriever_bags import Bags
-from engine.search.text import chunks, sentences
+from engine.models.backbone import TEXTS_PER_PASS, Backbone
+from engine.models.hardware import best_hardware, in_batches
+from engine.models.hub import model_folder
+from engine.retrievers.bags import Bags
+from engine.retrievers.text import chunks, sentences
+from engine.storage.errors import SetupError
 
 TOKENS = " (tokens)"
 
@@ -86,14 +86,14 @@ class Separate:
 
 
 @dataclass(frozen=True)
-class Features:
+class FeatureChoice:
     """`backbone` names an open_clip model, or two of `transformers` as `PICTURES+TEXTS`."""
 
     backbone: str
     tokens: bool = False
 
     @classmethod
-    def named(cls, name: str) -> "Features":
+    def named(cls, name: str) -> "FeatureChoice":
         return cls(name.removesuffix(TOKENS), name.endswith(TOKENS))
 
     @property

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.catalog.home import Home
-from engine.scenes.facts import Item
-from engine.search.retriever_bags import Bags
-from engine.search.retriever_exemplars import Looks
-from engine.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, STYLES, THEMES, UNNAMED
+from engine.homes.facts import Item
+from engine.homes.home import Home
+from engine.homes.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, STYLES, THEMES, UNNAMED
+from engine.retrievers.bags import Bags
+from engine.retrievers.exemplars import Looks
 from train.retrieval.data import Caption, Pairs
 
 MOST_PHRASES = 1200

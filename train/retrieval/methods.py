@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import torch
 
-from engine.errors import RoomlensError
-from engine.search.retriever import RESTORERS, Encoder, Retriever
-from engine.search.retriever_networks import Averaging, Convolutional, NoLearning
+from engine.retrievers.networks import Averaging, Convolutional, NoLearning
+from engine.retrievers.retriever import RESTORERS, Encoder, Retriever
+from engine.storage.errors import RoomlensError
 from train.retrieval import exemplars, paper
 from train.retrieval.data import Dataset
 

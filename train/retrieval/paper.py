@@ -6,11 +6,11 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from engine.errors import RoomlensError
-from engine.hardware import best_hardware
-from engine.search.retriever import score_matrix
-from engine.search.retriever_bags import Bags
-from engine.search.retriever_networks import CHANNELS, Convolutional, Recurrent
+from engine.models.hardware import best_hardware
+from engine.retrievers.bags import Bags
+from engine.retrievers.networks import CHANNELS, Convolutional, Recurrent
+from engine.retrievers.retriever import score_matrix
+from engine.storage.errors import RoomlensError
 from train.retrieval.data import UNTAGGED, Dataset, Pairs
 from train.retrieval.metrics import Ranks, recall
 

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError
 from torch import Tensor
 
-from engine.errors import RoomlensError
-from engine.jsonl import lines_of, problem_in
-from engine.search.retriever_bags import Bags
+from engine.retrievers.bags import Bags
+from engine.storage.errors import RoomlensError
+from engine.storage.jsonl import lines_of, problem_in
 from train.retrieval.data import Dataset, Pairs, divide, draw_splits, number_tags
 
 INDEX = "apartments.jsonl.xz"
@@ -23,7 +23,7 @@ COLLECTION = "FArMARe benchmark"
 
 
 @dataclass(frozen=True)
-class Entry:
+class PublishedHome:
     """A line of the index."""
 
     id: str
@@ -69,7 +69,10 @@ def read_authors(folder: Path) -> Dataset:
 
 
 def _dataset(
-    texts: Mapping[str, str], views: Sequence[Tensor], features: Sequence[Sequence[Tensor]], entries: Sequence[Entry]
+    texts: Mapping[str, str],
+    views: Sequence[Tensor],
+    features: Sequence[Sequence[Tensor]],
+    entries: Sequence[PublishedHome],
 ) -> Dataset:
     splits = [entry.split for entry in entries] or draw_splits(list(texts))
     known: dict[str, Tensor] = {}
@@ -91,8 +94,8 @@ def _dataset(
     return Dataset(*divide(pairs, splits), encode, backbone, COLLECTION, joint=widths[0] == widths[1])
 
 
-def _read_index(path: Path) -> list[Entry]:
-    parse = TypeAdapter(Entry).validate_json
+def _read_index(path: Path) -> list[PublishedHome]:
+    parse = TypeAdapter(PublishedHome).validate_json
     entries = []
     for number, line in lines_of(path):
         try:

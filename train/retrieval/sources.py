@@ -5,14 +5,14 @@ from pathlib import Path
 import torch
 
 from engine.catalog.store import MANIFEST, Catalog
-from engine.errors import RoomlensError
-from engine.search.retriever import Retriever
-from engine.search.retriever_bags import Bags
-from engine.search.text import sentences
-from train.detector.tags import read_tags
+from engine.catalog.tags import read_tags
+from engine.retrievers.bags import Bags
+from engine.retrievers.retriever import Retriever
+from engine.retrievers.text import sentences
+from engine.storage.errors import RoomlensError
 from train.retrieval import published
 from train.retrieval.data import FEWEST_HOMES, Dataset, Pairs, divide, draw_splits, number_tags
-from train.retrieval.features import Features
+from train.retrieval.features import FeatureChoice
 from train.retrieval.looks import captions
 
 
@@ -20,7 +20,7 @@ def open_data(folder: Path, backbone: str | None = None, tokens: bool = False) -
     """Without `backbone`, the features that the data already has."""
     if (folder / MANIFEST).is_file():
         catalog = Catalog.open(folder)
-        return read_catalog(catalog, Features(backbone or catalog.backbone or "", tokens))
+        return read_catalog(catalog, FeatureChoice(backbone or catalog.backbone or "", tokens))
     if (folder / published.AUTHORS_FEATURES).is_dir():
         data = published.read_authors(folder)
     elif (folder / published.INDEX).is_file():
@@ -33,18 +33,18 @@ def open_data(folder: Path, backbone: str | None = None, tokens: bool = False) -
     if tokens or backbone not in (None, data.backbone):
         raise RoomlensError(
             f"{folder} has only the features of {data.backbone}, per picture and per sentence. "
-            f"Those of {Features(backbone or data.backbone, tokens).name} need a catalogue with pictures."
+            f"Those of {FeatureChoice(backbone or data.backbone, tokens).name} need a catalogue with pictures."
         )
     return data
 
 
 def open_data_for(retriever: Retriever, folder: Path) -> Dataset:
     """With the features that `retriever` was trained on."""
-    features = Features.named(retriever.backbone)
+    features = FeatureChoice.named(retriever.backbone)
     return open_data(folder, features.backbone, features.tokens)
 
 
-def read_catalog(catalog: Catalog, features: Features) -> Dataset:
+def read_catalog(catalog: Catalog, features: FeatureChoice) -> Dataset:
     homes = [home for home in catalog.homes if home.views and sentences(home.description)]
     if len(homes) < FEWEST_HOMES:
         raise RoomlensError(

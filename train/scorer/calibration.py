@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from engine.photos.answers import Calibration, calibrated, log_odds
 from engine.photos.labels import TASKS, Labels
+from engine.photos.models.answers import Calibration, calibrated, log_odds
 from engine.photos.results import Answer
 from train.scorer.metrics import calibration_error, is_right
 

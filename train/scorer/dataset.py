@@ -8,12 +8,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.errors import RoomlensError
-from engine.files import digest
-from engine.jsonl import lines_of
 from engine.photos.decode import decode
 from engine.photos.labels import TASKS, Labels, check_labels
-from train.scorer.questions import answer_text
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest
+from engine.storage.jsonl import lines_of
+from train.scorer.paper.questions import answer_text
 
 SPLITS = ("train", "val", "test")
 

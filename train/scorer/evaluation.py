@@ -7,17 +7,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from engine.backbone import Backbone
-from engine.hardware import best_hardware
-from engine.photos.adapter import Manifest
-from engine.photos.lora import load_lora
-from engine.photos.scorer import Scorer
-from engine.photos.vlm import Vlm
+from engine.models.backbone import Backbone
+from engine.models.hardware import best_hardware
+from engine.photos.models.adapter import Manifest
+from engine.photos.models.lora import load_lora
+from engine.photos.models.scorer import Scorer
+from engine.photos.models.vlm import Vlm
 from train.scorer.calibration import pooled_error
 from train.scorer.dataset import Example
-from train.scorer.generative import generate
 from train.scorer.metrics import TaskScore, task_scores
-from train.scorer.questions import Ask, ask_all
+from train.scorer.paper.generative import generate
+from train.scorer.paper.questions import Ask, ask_all
 
 
 @dataclass(frozen=True)

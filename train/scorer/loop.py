@@ -15,10 +15,10 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from engine.errors import RoomlensError
-from engine.files import digest, write_atomically
-from engine.hardware import Hardware, best_hardware
-from engine.photos.adapter import MANIFEST, Manifest
+from engine.models.hardware import Hardware, best_hardware
+from engine.photos.models.adapter import MANIFEST, Manifest
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest, write_atomically
 
 CHECKPOINT_VERSION = "1"
 CHECKPOINT_EVERY_S = 30

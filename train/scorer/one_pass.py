@@ -9,24 +9,24 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from engine.backbone import Backbone
-from engine.photos.adapter import Manifest
-from engine.photos.answers import read_answers
-from engine.photos.features import Encoders
-from engine.photos.lora import load_lora, new_lora, save_lora
-from engine.photos.priors import Priors
-from engine.photos.probes import GAINS, Probes
-from engine.photos.reader import SlotReader
+from engine.models.backbone import Backbone
+from engine.photos.models.adapter import Manifest
+from engine.photos.models.answers import read_answers
+from engine.photos.models.features import Encoders
+from engine.photos.models.lora import load_lora, new_lora, save_lora
+from engine.photos.models.priors import Priors
+from engine.photos.models.probes import GAINS, Probes
+from engine.photos.models.reader import SlotReader
+from engine.photos.models.scorer import READER_SHARE, SlotNetwork
+from engine.photos.models.slots import SLOTS
+from engine.photos.models.vlm import Vlm
 from engine.photos.results import Answer
-from engine.photos.scorer import READER_SHARE, Network
-from engine.photos.slots import SLOTS
-from engine.photos.vlm import Vlm
 from train.scorer.calibration import fit_calibration
 from train.scorer.dataset import Example, in_split
 from train.scorer.loop import Run, Schedule
 from train.scorer.probe_training import fit_probes, train_probes
 from train.scorer.targets import Targets, known_values
-from train.scorer.views import View, encode_missing, load_features, training_views, views_of
+from train.scorer.views import TrainingView, encode_missing, load_features, training_views, views_of
 
 SCHEDULE = Schedule(rate=6e-4, epochs=1, batch=8, clip=10.0)
 CONTINUING_PACE = 0.2  # of the learning rates, so that a few new photos do not wipe out the old ones
@@ -47,14 +47,14 @@ def train_one_pass(
     run.accelerator.wait_for_everyone()
 
     if start:
-        lora, network = load_lora(vlm, start, trainable=True), Network.load(vlm, start)
+        lora, network = load_lora(vlm, start, trainable=True), SlotNetwork.load(vlm, start)
         losses = fit_reader(run, views, network.reader, CONTINUING_PACE)
         probes = fit_probes(run, "probes", views, cast(Probes, network.probes), CONTINUING_PACE)
     else:
         lora, reader = new_lora(vlm, vision=False), SlotReader(vlm)
         reader.bias.data.copy_(Targets.of(views).base_rates())
         losses, probes = fit_reader(run, views, reader), train_probes(run, views)
-        network = Network(reader, probes, Priors.of(backbone)).to(run.device)
+        network = SlotNetwork(reader, probes, Priors.of(backbone)).to(run.device)
     network.priors.rare *= rare_answers(training).to(run.device)
 
     run.accelerator.wait_for_everyone()
@@ -69,7 +69,7 @@ def train_one_pass(
     return losses
 
 
-def fit_reader(run: Run, views: Sequence[View], reader: SlotReader, pace: float = 1) -> list[float]:
+def fit_reader(run: Run, views: Sequence[TrainingView], reader: SlotReader, pace: float = 1) -> list[float]:
     targets = Targets.of(views)
 
     def loss_of(model: nn.Module, rows: list[int]) -> Tensor:
@@ -86,7 +86,9 @@ def rare_answers(examples: Sequence[Example]) -> Tensor:
 
 
 @torch.no_grad()
-def answers_for(views: Sequence[View], network: Network, reader_share: float = READER_SHARE) -> list[Answer]:
+def answers_for(
+    views: Sequence[TrainingView], network: SlotNetwork, reader_share: float = READER_SHARE
+) -> list[Answer]:
     """Uncalibrated, from the cached features."""
     answers = []
     for start in range(0, len(views), SCHEDULE.batch):

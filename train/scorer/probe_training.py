@@ -8,10 +8,10 @@ from typing import cast
 import torch
 from torch import Tensor, nn
 
-from engine.photos.probes import GAINS, LinearProbe, Probes, blend
+from engine.photos.models.probes import GAINS, LinearProbe, Probes, blend
 from train.scorer.loop import Run, Schedule
 from train.scorer.targets import Targets
-from train.scorer.views import View, load_features
+from train.scorer.views import TrainingView, load_features
 
 SCHEDULE = Schedule(rate=3e-3, epochs=4, batch=32, weight_decay=0.1, least_steps=30)
 FOLDS = 4
@@ -20,14 +20,14 @@ SAMPLE = 256  # views from which each feature's mean and spread are taken
 TRUST_PULL, SHIFT_PULL = 20.0, 2.0  # towards a plain average, for slots with few examples
 
 
-def train_probes(run: Run, views: Sequence[View]) -> Probes:
+def train_probes(run: Run, views: Sequence[TrainingView]) -> Probes:
     probes = fit_probes(run, "probes", views, _untrained(views, run.device))
     if len({view.example.path for view in views}) >= MIN_PHOTOS_TO_FOLD:
         probes.trust, probes.shift = fit_blend(held_out_logits(run, views), Targets.of(views), probes.trust.cpu())
     return probes.to(run.device)
 
 
-def fit_probes(run: Run, stage: str, views: Sequence[View], probes: Probes, pace: float = 1) -> Probes:
+def fit_probes(run: Run, stage: str, views: Sequence[TrainingView], probes: Probes, pace: float = 1) -> Probes:
     """Each head has its own loss: heads that err independently are worth more together."""
     targets = Targets.of(views)
 
@@ -38,7 +38,7 @@ def fit_probes(run: Run, stage: str, views: Sequence[View], probes: Probes, pace
     return probes
 
 
-def held_out_logits(run: Run, views: Sequence[View]) -> Tensor:
+def held_out_logits(run: Run, views: Sequence[TrainingView]) -> Tensor:
     """(heads, views, logits), each view from probes that saw neither it nor the other view of its photo."""
     photos = list(dict.fromkeys(view.example.path for view in views))
     random.Random(0).shuffle(photos)
@@ -70,7 +70,7 @@ def fit_blend(logits: Tensor, targets: Targets, even: Tensor) -> tuple[Tensor, T
     return trust.detach(), shift.detach()
 
 
-def _untrained(views: Sequence[View], device: torch.device) -> Probes:
+def _untrained(views: Sequence[TrainingView], device: torch.device) -> Probes:
     sample = load_features(views[:: len(views) // SAMPLE + 1], GAINS, torch.device("cpu"))
     probes = Probes({name: list(rows.shape[1:]) for name, rows in sample.items()})
     for name, rows in sample.items():

@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from engine.photos.labels import AA, CO, COMPONENTS, EVIDENCE_OF, GC, ROOM, SL, VIEW, Labels, value_from_evidence
-from engine.photos.slots import LOGITS, SLOT_OF_LOGIT, SLOTS, slot_probabilities, task_probabilities
-from train.scorer.views import View
+from engine.photos.models.slots import LOGITS, SLOT_OF_LOGIT, SLOTS, slot_probabilities, task_probabilities
+from train.scorer.views import TrainingView
 
 COUNTS = (SL, AA)
 UNKNOWN = -100  # what torch's losses skip
@@ -25,7 +25,7 @@ class Targets:
     counts: Tensor  # (views, COUNTS): a count that came without its evidence, else UNKNOWN
 
     @classmethod
-    def of(cls, views: Sequence[View]) -> "Targets":
+    def of(cls, views: Sequence[TrainingView]) -> "Targets":
         labels = [view.example.labels for view in views]
         counts = [
             [UNKNOWN if each[axis] is None or each[EVIDENCE_OF[axis]] is not None else each[axis] for axis in COUNTS]
@@ -72,7 +72,7 @@ def known_values(labels: Labels) -> dict[str, list[Any]]:
     return values
 
 
-def _allowed(view: View) -> list[bool]:
+def _allowed(view: TrainingView) -> list[bool]:
     known = known_values(view.example.labels)
     if not view.small:  # where every picture is equally blurred, blur cannot be learnt as a sign of the place
         del known["place"]

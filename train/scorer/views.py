@@ -12,9 +12,9 @@ from safetensors import safe_open
 from safetensors.torch import save
 from tqdm import tqdm
 
-from engine.files import digest, file_digest, write_atomically
 from engine.photos.decode import as_jpeg
-from engine.photos.features import Encoders, Features
+from engine.photos.models.features import Encoders, Features
+from engine.storage.files import digest, file_digest, write_atomically
 from train.scorer.dataset import Example
 
 CACHE_VERSION = "1"
@@ -22,7 +22,7 @@ SMALL_SIDE = 128
 
 
 @dataclass(frozen=True)
-class View:
+class TrainingView:
     example: Example
     shrink: bool
     file: Path
@@ -40,20 +40,20 @@ def shrunk(picture: Image.Image) -> Image.Image:
     return Image.open(io.BytesIO(as_jpeg(picture.resize((SMALL_SIDE, SMALL_SIDE), Image.Resampling.LANCZOS), 75)))
 
 
-def views_of(examples: Sequence[Example], shrink: bool, cache: Path, encoders_name: str) -> list[View]:
+def views_of(examples: Sequence[Example], shrink: bool, cache: Path, encoders_name: str) -> list[TrainingView]:
     return [
-        View(each, shrink, cache / digest(CACHE_VERSION, encoders_name, file_digest(each.path), str(shrink)))
+        TrainingView(each, shrink, cache / digest(CACHE_VERSION, encoders_name, file_digest(each.path), str(shrink)))
         for each in examples
     ]
 
 
-def training_views(examples: Sequence[Example], cache: Path, encoders_name: str) -> list[View]:
+def training_views(examples: Sequence[Example], cache: Path, encoders_name: str) -> list[TrainingView]:
     """Every photo as it is, then a small copy of each that is not small already."""
     originals = views_of(examples, False, cache, encoders_name)
     return originals + views_of([view.example for view in originals if not view.small], True, cache, encoders_name)
 
 
-def encode_missing(views: Sequence[View], encoders: Encoders) -> None:
+def encode_missing(views: Sequence[TrainingView], encoders: Encoders) -> None:
     missing, size = [view for view in views if not view.file.exists()], encoders.hardware.batch_size
     for start in tqdm(range(0, len(missing), size), "features", disable=not missing):
         batch = missing[start : start + size]
@@ -62,7 +62,7 @@ def encode_missing(views: Sequence[View], encoders: Encoders) -> None:
             write_atomically(view.file, save({name: rows[row].cpu().contiguous() for name, rows in features.items()}))
 
 
-def load_features(views: Sequence[View], names: Collection[str], device: torch.device) -> Features:
+def load_features(views: Sequence[TrainingView], names: Collection[str], device: torch.device) -> Features:
     rows = []
     for view in views:
         with safe_open(view.file, "pt") as file:

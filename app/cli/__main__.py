@@ -1,0 +1,4 @@
+from app.cli.root import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""`score`: photos in, labels and advice out."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import assets
+from app.cli.options import AdapterFolder, AsJson, RayAddress, print_json
+from engine.storage.errors import RoomlensError
+
+if TYPE_CHECKING:
+    from engine.engine import Engine
+    from engine.photos.report.gallery import Gallery
+    from engine.photos.results import PhotoResult
+
+PHOTOS_PER_RAY_TASK = 16
+
+
+def score(
+    paths: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
+    export: Annotated[
+        Path | None, typer.Option(help="Treat them as one listing: write a CSV, JSON and zip here.")
+    ] = None,
+    adapter: AdapterFolder = None,
+    untuned: Annotated[bool, typer.Option("--untuned", help="Use no adapter.")] = False,
+    vlm: Annotated[str | None, typer.Option(help="A transformers image-text model. Default: the adapter's.")] = None,
+    ray: RayAddress = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell what each photo shows, how informative it is, and what to change. Fails only if none can be scored."""
+    from engine.engine import Engine, Settings
+    from engine.photos.decode import find_photos
+    from engine.photos.report.export import check_free, write_exports
+    from engine.photos.report.gallery import arrange
+
+    if untuned and adapter:
+        raise RoomlensError("--adapter cannot go with --untuned.")
+    if export:
+        check_free(export)
+    engine = Engine(Settings(adapter=None if untuned else adapter or assets.SCORER, vlm=vlm))
+    listing, scored = [], 0
+    for photo in _results(engine, ((str(path), path) for path in find_photos(paths)), ray):
+        print_json(photo.to_json()) if as_json else print(_described(photo), flush=True)
+        scored += not photo.error
+        if export:
+            listing.append(photo)
+    if not scored:
+        raise RoomlensError(f"No photo could be scored in {', '.join(map(str, paths[:3]))}.")
+    if export:
+        gallery = arrange(listing)
+        print(_plan(gallery, write_exports(gallery, export)), file=sys.stderr)
+
+
+def _results(engine: "Engine", photos: Iterator[tuple[str, Path]], ray: str | None) -> Iterable["PhotoResult"]:
+    from engine.indexing.cluster import spread
+
+    if ray is None:
+        return engine.score(photos)
+    tasks = iter(lambda: [(name, path.resolve()) for name, path in islice(photos, PHOTOS_PER_RAY_TASK)], [])
+    return chain.from_iterable(spread(_score_all, tasks, engine, ray))
+
+
+def _score_all(engine: "Engine", photos: list[tuple[str, Path]]) -> list["PhotoResult"]:
+    return list(engine.score(photos))
+
+
+def _described(photo: "PhotoResult") -> str:
+    from engine.photos.labels import TASKS, readable
+    from engine.photos.report.advice import overall_score, rate, tip
+
+    name = "".join(letter if letter.isprintable() else "?" for letter in photo.name)
+    if photo.error:
+        return f"{name}: not scored: {photo.error}"
+    rated = {rating.axis: f"{rating.value}: {rating.evidence}" for rating in rate(photo.labels)}
+    lines = [", ".join([f"{name}: {overall_score(photo)} of 100", *photo.flaws])]
+    for task in photo.confidence:
+        doubt = " (unsure)" if task in photo.doubtful else ""
+        lines.append(f"  {TASKS[task].title:<24}{rated.get(task) or readable(photo.labels[task])}{doubt}")
+    return "\n".join([*lines, f"  {'Tip':<24}{tip(photo)}"])
+
+
+def _plan(gallery: "Gallery", files: list[Path]) -> str:
+    missing = f" No photo shows {', '.join(gallery.missing)}." if gallery.missing else ""
+    counts = f"{len(gallery.ordered)} to publish, {len(gallery.left_out)} to leave out."
+    return f"{counts}{missing} Wrote {', '.join(map(str, files))}."

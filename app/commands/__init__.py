@@ -1,1 +1,0 @@
-"""One module per group of `roomlens` commands. Heavy imports stay inside the commands."""

@@ -1,0 +1,58 @@
+"""The Review tab. It is drawn in the browser and talks to its own routes, so that a key press waits in no queue."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import gradio as gr
+
+from app.access import Access
+from app.tabs.review.api import PATH, Desk, mount
+from app.tabs.review.views import vocabulary
+from engine.engine import Engine
+from engine.photos.results import PhotoResult
+from engine.reviews.intake import add_scored
+from engine.storage.errors import RoomlensError
+
+HERE = Path(__file__).with_name("static")
+SCRIPTS = (
+    "dom.js",
+    "form.js",
+    "photos.js",
+    "search.js",
+    "agreement.js",
+    "review.js",
+)
+
+
+class Workbench:
+    """Pass `route` to Gradio as `launch(app_kwargs={"routes": [route]})`."""
+
+    def __init__(self, engine: Engine, access: Access) -> None:
+        self._desk = Desk(engine, access)
+        self.route = mount(self._desk)
+
+    def build(self) -> None:
+        """Nothing from the store goes in here: Gradio gives every component's settings to any visitor."""
+        constants = f"const API_PATH = {json.dumps(PATH)}, VOCABULARY = {json.dumps(vocabulary())};"
+        gr.HTML(
+            html_template='<div class="rv"></div>',
+            head=f"<style>{(HERE / 'review.css').read_text('utf-8')}</style>",
+            js_on_load="\n".join([constants, *((HERE / name).read_text("utf-8") for name in SCRIPTS)]),
+            apply_default_css=False,
+            elem_id="review",
+        )
+
+    def send_to_review(self, request: gr.Request, results: Sequence[PhotoResult]) -> str:
+        """Keep a reviewer's scored uploads and queue them. Returns a message for them."""
+        name = self._desk.gate.reviewer(request.request)  # type: ignore[arg-type]
+        store, judging = self._desk.fresh_store(), self._desk.judging
+        known = {dossier.id for dossier in store.dossiers()}
+        photos = add_scored(store, results, judging.model)
+        if not photos:
+            raise RoomlensError("Score some photos first.")
+        for photo in photos:
+            judging.reveal(store.dossier(photo), name)
+        new = len(set(photos) - known)
+        already = f" {len(photos) - new} already there." if new < len(photos) else ""
+        return f"Sent {new} {'photo' if new == 1 else 'photos'} to the Review tab.{already}"

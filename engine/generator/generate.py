@@ -1,0 +1,175 @@
+"""Writes generated homes as a 3D-FRONT root."""
+
+import io
+import json
+import math
+import random
+import re
+import uuid
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from engine.generator import kit
+from engine.generator.furnish import furnish
+from engine.generator.layout import Layout, Piece
+from engine.generator.modelling.model import TIE_BREAK, Spec
+from engine.generator.modelling.styles import STYLES
+from engine.generator.modelling.textures import PATTERNS, Paint, rgb, tile
+from engine.generator.plan import Plan, draw_plan
+from engine.generator.shell import ShellMesh, choose_finishes, facade, room_shell
+from engine.storage.errors import RoomlensError
+from engine.storage.files import write_atomically
+
+VERSION = 1  # raise it whenever a seed would give a different home
+BATCH = 25  # homes between rewrites of model_info.json
+GENERATOR = f"generated-{VERSION}"  # what a catalogue records of these homes
+MARKER = "generated.json"
+SCENES, MODELS, TEXTURES = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Design:
+    plan: Plan
+    rooms: list[Layout]
+    shells: list[list[ShellMesh]]
+
+
+def home_id(seed: int) -> str:
+    return f"demo-{seed:04d}"
+
+
+def seed_of(home: str) -> int | None:
+    """None for an id that `home_id` does not give."""
+    match = re.fullmatch(r"demo-([0-9]{4}|[1-9][0-9]{4,17})", home)
+    return int(match[1]) if match else None
+
+
+def design_home(seed: int) -> Design:
+    rng = random.Random(seed)
+    plan = draw_plan(rng)
+    rooms = furnish(plan, rng)
+    finishes = choose_finishes(STYLES[rooms[0].look.style], rng)
+    return Design(plan, rooms, [room_shell(room, finishes, rng) for room in rooms])
+
+
+def write_homes(root: Path, seeds: Iterable[int]) -> None:
+    """Add homes to `root`. A model or texture that an earlier home brought is not written again."""
+    _claim(root)
+    info_file = root / MODELS / "model_info.json"
+    info = {row["model_id"]: row for row in json.loads(info_file.read_bytes())} if info_file.exists() else {}
+    scenes = {}
+    for seed in seeds:
+        design = design_home(seed)
+        for piece in (piece for room in design.rooms for piece in room.pieces):
+            folder = root / MODELS / piece.spec.jid
+            if piece.spec.jid not in info or not folder.exists():
+                _write_model(folder, piece.spec)
+                info[piece.spec.jid] = kit.labels(piece.spec)
+        scenes[home_id(seed)] = json.dumps(_scene(home_id(seed), design, root / TEXTURES), separators=(",", ":"))
+        if len(scenes) == BATCH:
+            _publish(root, info, scenes)
+    _publish(root, info, scenes)
+
+
+def _publish(root: Path, info: dict[str, Json], scenes: dict[str, str]) -> None:
+    """Models first, then their labels, then the scenes: an interrupted run leaves only whole homes."""
+    write_atomically(root / MODELS / "model_info.json", json.dumps([info[jid] for jid in sorted(info)]).encode())
+    while scenes:
+        name, text = scenes.popitem()
+        write_atomically(root / SCENES / f"{name}.json", text.encode())
+
+
+def _claim(root: Path) -> None:
+    """Refuse to mix with real homes, which the marker would pass off as generated, or with another kit's models."""
+    marker, content = root / MARKER, json.dumps({"version": VERSION}).encode()
+    if marker.exists():
+        if marker.read_bytes() != content:
+            raise RoomlensError(f"{root} was written by another version of the generator. Choose a new folder.")
+    elif (root / SCENES).exists() or (root / MODELS).exists():
+        raise RoomlensError(f"{root} already holds 3D-FRONT data that was not generated. Choose a new folder.")
+    else:
+        write_atomically(marker, content)
+
+
+def _write_model(folder: Path, spec: Spec) -> None:
+    text, atlas = kit.build(spec).bake()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "raw_model.obj").write_bytes(text.encode())
+    (folder / "texture.png").write_bytes(_png(atlas))
+
+
+def _png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
+
+
+def _scene(name: str, design: Design, textures: Path) -> Json:
+    parts = [(room.room.type, shell, room.pieces) for room, shell in zip(design.rooms, design.shells, strict=True)]
+    parts.append(("OtherRoom", facade(design.plan), []))  # where the real data keeps its outer walls
+    furniture: dict[str, Json] = {}
+    materials: dict[Paint, Json] = {}
+    meshes: list[Json] = []
+    rooms: list[Json] = []
+    for number, (room_type, shell, pieces) in enumerate(parts, 1):
+        children = []
+        for mesh in shell:
+            if mesh.paint not in materials:
+                materials[mesh.paint] = _material(f"{len(materials)}/material", mesh.paint, textures)
+            meshes.append(_mesh(f"{len(meshes)}/mesh", mesh, materials[mesh.paint]["uid"]))
+            children.append({"ref": meshes[-1]["uid"], "instanceid": f"mesh/{len(meshes)}", **_pose()})
+        for index, piece in enumerate(pieces):
+            entry = furniture.setdefault(piece.spec.jid, {"uid": f"{len(furniture)}/model", "jid": piece.spec.jid})
+            children.append({"ref": entry["uid"], "instanceid": f"furniture/{100 * number + index}", **_pose(piece)})
+        rooms.append({"type": room_type, "instanceid": f"{room_type}-{number}", **_pose(), "children": children})
+    return {
+        "uid": name,
+        "furniture": list(furniture.values()),
+        "mesh": meshes,
+        "material": list(materials.values()),
+        "scene": {"ref": "-1", **_pose(), "room": rooms},
+    }
+
+
+def _pose(piece: Piece | None = None) -> Json:
+    if piece is None:
+        return {"pos": [0, 0, 0], "rot": [0, 0, 0, 1], "scale": [1, 1, 1]}
+    half = math.radians(piece.frame.yaw) / 2
+    return {
+        "pos": _numbers([piece.frame.x, piece.lift, piece.frame.z]),
+        "rot": _numbers([0, math.sin(half), 0, math.cos(half)], 6),
+        "scale": _numbers([piece.stretch, 1, 1]),
+    }
+
+
+def _mesh(uid: str, mesh: ShellMesh, material: str) -> Json:
+    shape, pattern = mesh.shape, PATTERNS.get(mesh.paint.pattern)
+    return {
+        "uid": uid,
+        "type": mesh.type,
+        "material": material,
+        "xyz": _numbers(shape.points),
+        "normal": _numbers(shape.normals),
+        "uv": _numbers(shape.uv / (pattern.span if pattern else 1)),
+        "faces": shape.faces.ravel().tolist(),
+    }
+
+
+def _material(uid: str, paint: Paint, textures: Path) -> Json:
+    if paint.pattern == "plain":
+        return {"uid": uid, "jid": "", "texture": "", "color": [*rgb(paint.colour), 255]}
+    jid = str(uuid.uuid5(uuid.NAMESPACE_OID, repr(astuple(paint))))
+    if not (file := textures / jid / "texture.png").exists():
+        write_atomically(file, _png(Image.fromarray(tile(paint))))
+    return {"uid": uid, "jid": jid, "texture": "", "color": [255, 255, 255, 255]}
+
+
+def _numbers(values: np.ndarray | list[float], digits: int = 4) -> list[float]:
+    return (np.ravel(values) + TIE_BREAK).round(digits).tolist()

@@ -1,0 +1,1 @@
+"""Shapes, textures and styles, and the models that they make."""

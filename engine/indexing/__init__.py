@@ -1,0 +1,1 @@
+"""Sources of homes in, an up-to-date catalogue out."""

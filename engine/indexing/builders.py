@@ -1,0 +1,119 @@
+"""How a scene, a GLB file or a folder of photos becomes a home with pictures."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from PIL import Image
+
+from engine.engine import Engine
+from engine.homes.description import describe
+from engine.homes.home import Home
+from engine.homes.views import GLB_FILE, View
+from engine.photos.decode import decode
+from engine.scenes.formats.front.files import front_fingerprint
+from engine.scenes.formats.front.load import load_front
+from engine.scenes.formats.glb import export_glb, load_glb
+from engine.scenes.render.outputs import render_home
+from engine.scenes.scene import Scene
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest, file_digest
+from engine.storage.webp import as_webp
+
+ROOM_OF_SUB_FACILITY = {"bedroom": "Bedroom", "kitchen": "Kitchen", "bathroom": "Bathroom", "living_room": "LivingRoom"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a home's pictures and features depend on, beside its own files."""
+
+    backbone: str
+    size: tuple[int, int]
+    quality: int
+    with_3d: bool
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`pictures` go with the home's views. `files` are stored in its folder."""
+
+    home: Home
+    pictures: tuple[Image.Image, ...]
+    files: dict[str, bytes]
+    warnings: tuple[str, ...]
+
+
+class Entry(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    def fingerprint(self, engine: Engine) -> str:
+        """Changes when anything that `draft` reads does."""
+
+    def draft(self, engine: Engine, recipe: Recipe) -> Draft: ...
+
+
+@dataclass(frozen=True)
+class FrontEntry:
+    id: str
+    scene: Path
+    models: Path
+    textures: Path
+    generator: str | None
+
+    def fingerprint(self, engine: Engine) -> str:
+        return digest(front_fingerprint(self.scene, self.models, self.textures), self.generator or "")
+
+    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
+        return _rendered(self.id, load_front(self.scene, self.models, self.textures), self.generator, engine, recipe)
+
+
+@dataclass(frozen=True)
+class GlbEntry:
+    id: str
+    file: Path
+
+    def fingerprint(self, engine: Engine) -> str:
+        return file_digest(self.file)
+
+    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
+        return _rendered(self.id, load_glb(self.file), None, engine, recipe)
+
+
+@dataclass(frozen=True)
+class PhotosEntry:
+    id: str
+    photos: tuple[Path, ...]
+
+    def fingerprint(self, engine: Engine) -> str:
+        return digest(engine.scorer_name, *map(file_digest, self.photos))
+
+    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
+        """Photos are encoded anew, which also drops their metadata, such as where they were taken."""
+        pictures, warnings = [], []
+        for path in self.photos:
+            try:
+                pictures.append(decode(path))
+            except RoomlensError as error:
+                warnings.append(f"{path.name} is left out: {error}")
+        if not pictures:
+            raise RoomlensError("; ".join(warnings))
+        views = tuple(
+            View(
+                f"{number:02d}.webp",
+                room_type=ROOM_OF_SUB_FACILITY.get(answer.labels["sub"]),
+                components=tuple(answer.labels["components"] or ()),
+            )
+            for number, answer in enumerate(engine.score_pictures(pictures))
+        )
+        files = {view.file: as_webp(picture, recipe.quality) for view, picture in zip(views, pictures, strict=True)}
+        return Draft(Home(self.id, views=views), tuple(pictures), files, tuple(warnings))
+
+
+def _rendered(home_id: str, scene: Scene, generator: str | None, engine: Engine, recipe: Recipe) -> Draft:
+    rendered = render_home(engine.renderer, scene, recipe.size, recipe.quality)
+    # A generated home's model is rebuilt from its seed when someone asks for it.
+    model = {GLB_FILE: export_glb(scene)} if recipe.with_3d and not generator else {}
+    description = describe(scene.facts) if scene.facts else ""
+    home = Home(home_id, description, scene.facts, rendered.views, generator=generator)
+    return Draft(home, rendered.pictures, rendered.files | model, scene.warnings)

@@ -1,0 +1,1 @@
+"""Hardware, the model hub and the frozen backbone."""

@@ -1,0 +1,105 @@
+"""From the slots' logits to valid labels, the evidence that adds up to them, and calibrated confidences."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from scipy.special import expit, logit
+from torch import Tensor
+
+from engine.photos.labels import (
+    AA,
+    CO,
+    COMPONENTS,
+    EVIDENCE_KEYS,
+    EVIDENCE_OF,
+    FACES,
+    FACILITIES,
+    GC,
+    MOST_COMPONENTS,
+    ROOM,
+    SL,
+    TASKS,
+    VIEW,
+    tasks_for,
+    value_from_evidence,
+)
+from engine.photos.models.slots import PLANES, SLOTS, main_of, slot_probabilities, task_probabilities
+from engine.photos.results import Answer
+
+Chances = dict[Any, float]  # value: probability
+Calibration = Mapping[str, Sequence[float]]  # task: slope and shift of its confidence's log-odds
+
+
+def read_answers(logits: Tensor) -> list[Answer]:
+    """Uncalibrated answers for (photos, logits)."""
+    slots = slot_probabilities(logits.cpu())
+    tables = {name: (SLOTS[name].values, rows.tolist()) for name, rows in slots.items()}
+    tables |= {task: (tuple(TASKS[task].values), rows.tolist()) for task, rows in task_probabilities(slots).items()}
+    return [
+        _answer({name: dict(zip(values, rows[photo], strict=True)) for name, (values, rows) in tables.items()})
+        for photo in range(len(logits))
+    ]
+
+
+def log_odds(confidence: float) -> float:
+    return float(logit(min(max(confidence, 1e-4), 1 - 1e-4)))
+
+
+def calibrated(answer: Answer, calibration: Calibration) -> Answer:
+    confidence = {}
+    for task, raw in answer.confidence.items():
+        slope, shift = calibration.get(task, (1, 0))
+        confidence[task] = float(expit(slope * log_odds(raw) + shift))
+    return replace(answer, confidence=confidence)
+
+
+def _answer(chances: dict[str, Chances]) -> Answer:
+    places = chances["place"]
+    main = _likeliest(chances["main"])
+    sub = max(FACILITIES[main].subs, key=places.__getitem__, default=None)
+    labels = dict.fromkeys((*TASKS, *EVIDENCE_KEYS)) | {"main": main, "sub": sub}
+    confidence = {"main": chances["main"][main]}
+    for task in tasks_for(main, sub)[1:]:
+        if task == "sub":
+            confidence[task] = places[sub]
+            continue
+        labels[task], chance = _axis(task, chances)
+        applies = sum(p for place, p in places.items() if task in tasks_for(main_of(place), place))
+        confidence[task] = chance * applies
+        if task in EVIDENCE_OF:
+            labels[EVIDENCE_OF[task]] = _evidence(task, labels[task], chances)
+    return Answer(labels, confidence)
+
+
+def _axis(axis: str, chances: dict[str, Chances]) -> tuple[Any, float]:
+    if axis == GC:
+        faces = {face: _likeliest(chances[face]) for face in FACES}
+        return faces, _joint(faces, chances)
+    options = chances[{VIEW: "view", ROOM: "beds"}.get(axis, axis)]
+    return _likeliest(options), max(options.values())
+
+
+def _evidence(axis: str, value: Any, chances: dict[str, Chances]) -> Any:
+    """The likeliest evidence among all that adds up to `value`."""
+    if axis == AA:
+        ranked = sorted(COMPONENTS, key=lambda kind: -chances[kind][True])
+        more = [kind for kind in ranked[value:] if value == MOST_COMPONENTS and chances[kind][True] > 0.5]
+        return [kind for kind in COMPONENTS if kind in ranked[:value] + more]
+    if axis == SL:
+        layouts = [dict(zip(PLANES, found, strict=True)) for found in itertools.product(*(chances[p] for p in PLANES))]
+        fitting = [planes for planes in layouts if value_from_evidence(SL, planes) == value]
+        return max(fitting, key=lambda planes: _joint(planes, chances))
+    return _likeliest(
+        {share: p for share, p in chances["surroundings"].items() if value_from_evidence(CO, share) == value}
+    )
+
+
+def _likeliest(chances: Chances) -> Any:
+    return max(chances, key=chances.__getitem__)
+
+
+def _joint(values: dict[str, Any], chances: dict[str, Chances]) -> float:
+    return math.prod(chances[slot][value] for slot, value in values.items())

@@ -1,0 +1,67 @@
+"""Any transformers image-text model with its processor, set to see one square picture and no tiles."""
+
+import inspect
+from collections.abc import Sequence
+
+import torch
+from PIL import Image
+from torch import Tensor, nn
+from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature, logging
+
+from engine.models.hardware import Hardware
+from engine.models.hub import model_folder
+from engine.storage.errors import SetupError
+
+logging.disable_progress_bar()  # transformers draws one for every model that it reads from disk
+
+
+class Vlm:
+    """`name` is a Hugging Face repository or a local folder; pictures are squashed to `side` pixels."""
+
+    def __init__(self, name: str, hardware: Hardware, side: int) -> None:
+        self.name = name
+        self.hardware = hardware
+        self.side = side
+        try:
+            folder = model_folder(name)
+            self.processor = AutoProcessor.from_pretrained(folder)
+            model = AutoModelForImageTextToText.from_pretrained(folder, dtype=hardware.dtype, use_safetensors=True)
+        except (OSError, ValueError) as error:
+            raise SetupError(f"Cannot load the image-text model {name}: {error}") from error
+        self.model = model.to(hardware.device).eval().requires_grad_(False)
+        self.processor.tokenizer.padding_side = "right"
+        if hasattr(self.processor.image_processor, "do_image_splitting"):
+            self._stop_tiling()
+
+    def prompt(self, question: str) -> str:
+        """The chat up to where the model answers, with a place for one picture."""
+        turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": question}]}
+        return self.processor.apply_chat_template([turn], add_generation_prompt=True, tokenize=False)
+
+    def inputs(self, pictures: Sequence[Image.Image], texts: Sequence[str]) -> BatchFeature:
+        squares = [[picture.resize((self.side, self.side), Image.Resampling.BICUBIC)] for picture in pictures]
+        batch = self.processor(
+            images=squares, text=list(texts), padding=True, add_special_tokens=False, return_tensors="pt"
+        )
+        return batch.to(device=self.hardware.device, dtype=self.hardware.dtype)
+
+    def see(self, pictures: Sequence[Image.Image]) -> tuple[Tensor, Tensor]:
+        """The image tokens that the decoder reads, and the patches behind them: each (pictures, count, width)."""
+        inputs = self.inputs(pictures, [self.prompt("")] * len(pictures))
+        wanted = inspect.signature(self.model.get_image_features).parameters
+        seen = self.model.get_image_features(**{name: value for name, value in inputs.items() if name in wanted})
+        patches = seen.last_hidden_state
+        return torch.stack(list(seen.pooler_output)), patches.reshape(len(pictures), -1, patches.shape[-1])
+
+    def linear_layers(self, part: nn.Module) -> list[str]:
+        """The full names of the attention and MLP layers within `part`, a module of the model."""
+        inside = {id(module) for module in part.modules() if isinstance(module, nn.Linear)}
+        return [name for name, module in self.model.named_modules() if id(module) in inside]
+
+    def _stop_tiling(self) -> None:
+        """SmolVLM otherwise enlarges each photo to 2048 pixels and reads it as 17 tiles."""
+        config, images = self.model.config, self.processor.image_processor
+        images.do_image_splitting = False
+        images.do_resize = False
+        images.max_image_size = {"longest_edge": self.side}
+        self.processor.image_seq_len = (self.side // config.vision_config.patch_size // config.scale_factor) ** 2

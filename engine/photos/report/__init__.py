@@ -1,0 +1,1 @@
+"""What the answers mean for a listing: scores, tips, order and exports."""

@@ -1,0 +1,1 @@
+"""Trained retrievers, ready to rank. `train.retrieval` fits them."""

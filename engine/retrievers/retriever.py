@@ -1,0 +1,103 @@
+"""A trained retriever: homes and queries become vectors, and a pair's score is their dot product."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from engine.retrievers.bags import Bags
+from engine.retrievers.exemplars import Exemplars
+from engine.retrievers.networks import Averaging, Convolutional, NoLearning
+from engine.storage.errors import RoomlensError
+from engine.storage.files import digest, write_atomically
+
+FORMAT = 1
+SETTINGS, WEIGHTS = FILES = ("retriever.json", "retriever.safetensors")
+HOMES_PER_PASS = 512
+
+
+class Encoder(Protocol):
+    """Each vector depends on its own home or query only, never on the rest of the batch."""
+
+    def homes(self, views: Bags) -> Tensor: ...
+
+    def queries(self, texts: Sequence[str], sentences: Bags) -> Tensor: ...
+
+    def export(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        """Settings for JSON and arrays for safetensors."""
+
+
+RESTORERS: dict[str, Callable[[Mapping[str, Any], Mapping[str, Tensor]], Encoder]] = {
+    "nlb": NoLearning.restore,
+    "afn": Averaging.restore,
+    "cnv": Convolutional.restore,
+    "farmare": Convolutional.restore,
+    "exemplars": Exemplars.restore,
+}
+
+
+@dataclass(frozen=True)
+class Retriever:
+    """`encoder` reads the features of `backbone`, and was trained and validated on homes of `collection`."""
+
+    method: str
+    backbone: str
+    collection: str
+    encoder: Encoder
+
+    @classmethod
+    def load(cls, folder: Path) -> "Retriever":
+        if not (folder / SETTINGS).is_file():
+            raise RoomlensError(f"{folder} holds no retriever. Make one with `roomlens train retriever`.")
+        try:
+            stored, weights = json.loads((folder / SETTINGS).read_bytes()), (folder / WEIGHTS).read_bytes()
+            if stored["format"] != FORMAT:
+                raise RoomlensError(f"{folder} has retriever format {stored['format']}. Upgrade Roomlens to use it.")
+            if stored["weights"] != digest(weights):
+                raise ValueError(f"{WEIGHTS} is not the file that {SETTINGS} was written with")
+            encoder = RESTORERS[stored["method"]](stored["settings"], safetensors.torch.load(weights))
+            return cls(stored["method"], stored["backbone"], stored["collection"], encoder)
+        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+            raise RoomlensError(f"The retriever in {folder} is damaged ({error}). Train it again.") from error
+
+    def save(self, folder: Path) -> None:
+        settings, arrays = self.encoder.export()
+        weights = safetensors.torch.save({name: array.contiguous() for name, array in arrays.items()})
+        stored = {
+            "format": FORMAT,
+            "method": self.method,
+            "backbone": self.backbone,
+            "collection": self.collection,
+            "weights": digest(weights),
+            "settings": settings,
+        }
+        write_atomically(folder / WEIGHTS, weights)
+        write_atomically(folder / SETTINGS, json.dumps(stored).encode() + b"\n")
+
+    def embed_homes(self, features: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """(homes, k) float32, where home `i` has the views `features[offsets[i]:offsets[i + 1]]`. Zeros without any."""
+        views = Bags(torch.from_numpy(features), torch.from_numpy(np.diff(offsets)))
+        return (home_vectors(self.encoder, views) * (views.sizes > 0)[:, None]).numpy()
+
+    @torch.no_grad()
+    def embed_query(self, text: str, sentence_features: np.ndarray) -> np.ndarray:
+        """(k,) float32. `sentence_features` is (sentences or wishes, width), and may have no rows."""
+        return self.encoder.queries([text], Bags.of([torch.tensor(sentence_features)]))[0].numpy()
+
+
+@torch.no_grad()
+def home_vectors(encoder: Encoder, views: Bags) -> Tensor:
+    return torch.cat([encoder.homes(Bags(part.rows.float(), part.sizes)) for part in views.chunks(HOMES_PER_PASS)])
+
+
+@torch.no_grad()
+def score_matrix(encoder: Encoder, texts: Sequence[str], sentences: Bags, views: Bags) -> np.ndarray:
+    """(texts, homes)."""
+    return (encoder.queries(texts, sentences) @ home_vectors(encoder, views).T).cpu().numpy()

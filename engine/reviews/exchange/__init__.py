@@ -1,0 +1,1 @@
+"""Labels into and out of a store, as files."""

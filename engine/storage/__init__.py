@@ -1,0 +1,1 @@
+"""Files, tables and the errors that users see."""

@@ -1,0 +1,30 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from engine.engine import Engine, Settings
+from engine.generator.generate import write_homes
+from engine.indexing.builders import Recipe
+from engine.indexing.index import index
+
+
+@pytest.fixture(scope="session")
+def three_homes(tmp_path_factory):
+    root = tmp_path_factory.mktemp("front")
+    write_homes(root, range(3))
+    return root
+
+
+@pytest.fixture
+def front(three_homes, tmp_path):
+    return shutil.copytree(three_homes, tmp_path / "front")
+
+
+@pytest.fixture
+def run_index(tiny_siglip, tiny_vlm, tmp_path):
+    def run(*sources, backbone=tiny_siglip, out=tmp_path / "catalog"):
+        with closing(Engine(Settings(adapter=None, vlm=tiny_vlm))) as engine:
+            return index(sources, out, Recipe(backbone, (96, 72), 60, True), engine, print, None)
+
+    return run
