@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import krippendorff
 import numpy as np
 
 from engine.reviews.answers import KEYS_OF, QUESTIONS, answer_to
@@ -30,19 +31,10 @@ class Accuracy:
 
 def krippendorff_alpha(units: Iterable[Sequence[Value]], values: Sequence[Value], ordinal: bool) -> float | None:
     """Each unit holds the answers that one photo got. `values` lists the possible ones, in order if `ordinal`."""
-    counts = np.array([[unit.count(value) for value in values] for unit in units if len(unit) > 1], float)
-    if not counts.size:
+    counts = np.array([[unit.count(value) for value in values] for unit in units if len(unit) > 1])
+    if np.count_nonzero(counts.sum(axis=0)) < 2:  # with one answer throughout, chance would agree as well
         return None
-    totals = counts.sum(axis=0)
-    if ordinal:
-        midranks = totals.cumsum() - totals / 2
-        distance = np.subtract.outer(midranks, midranks) ** 2
-    else:
-        distance = 1 - np.eye(len(values))
-    # The diagonal of these coincidences also pairs each answer with itself, but its distance is zero.
-    coincidences = counts.T @ (counts / (counts.sum(axis=1, keepdims=True) - 1))
-    by_chance = totals @ distance @ totals / (totals.sum() - 1)
-    return float(1 - (coincidences * distance).sum() / by_chance) if by_chance else None
+    return float(krippendorff.alpha(value_counts=counts, level_of_measurement="ordinal" if ordinal else "nominal"))
 
 
 def reliability(dossiers: Iterable[Dossier], key: str) -> Reliability:
