@@ -11,6 +11,7 @@ import gradio as gr
 
 from app import api, limits, theme
 from app.access import decide_access
+from app.tabs import frontend
 from app.tabs.photos import tab as photos
 from app.tabs.render import tab as render
 from app.tabs.review.tab import Workbench
@@ -67,10 +68,10 @@ class Page:
                 server_port=self.port,
                 share=self.share,
                 theme=theme.THEME,
-                css_paths=theme.STYLESHEETS,
+                css_paths=[theme.STYLESHEET, *frontend.STYLESHEETS],
                 max_file_size=limits.UPLOAD_BYTES,
                 blocked_paths=[str(self.access.store)],
-                app_kwargs={"routes": [self.workbench.route]},
+                app_kwargs={"routes": [*frontend.module_routes(), self.workbench.route]},
                 footer_links=["api", "settings"],
                 mcp_server=True,
                 run_history=False,

@@ -5,10 +5,7 @@ from pathlib import Path
 import gradio as gr
 from gradio.themes.utils.fonts import LocalFont
 
-STYLESHEETS = [
-    Path(__file__).parent / name
-    for name in ("page.css", "tabs/search/static/search.css", "tabs/photos/static/photos.css")
-]
+STYLESHEET = Path(__file__).with_name("page.css")
 
 THEME = gr.themes.Base(
     primary_hue="teal",

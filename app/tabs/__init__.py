@@ -1,1 +1,1 @@
-"""One module per tab of the page."""
+"""One folder per tab of the page: its Python, `templates/` and `static/`."""

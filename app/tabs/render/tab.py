@@ -7,16 +7,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from ctypes.util import find_library
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from app import limits, wording
+from app.tabs.frontend import Frontend
 from app.tabs.viewer import viewer
 from engine.homes.views import GLB_FILE, PLAN_FILE, VIEWS_FILE
 from engine.storage.errors import RoomlensError
+
+FRONTEND = Frontend("render")
 
 
 def build(models: Path | None) -> None:
@@ -26,7 +28,7 @@ def build(models: Path | None) -> None:
     furniture = "" if models else " A 3D-FRONT scene is drawn unfurnished: this server has no 3D-FUTURE models."
     gr.Markdown(f"Drop a room or a whole home, as a GLB or a 3D-FRONT JSON file, and get its gallery.{furniture}")
     drop = gr.File(label="Scene", file_types=[".glb", ".json"], height=150, elem_id="scene-drop")
-    status = gr.HTML(elem_id="scene-status")
+    status = FRONTEND.component(elem_id="scene-status")
     gallery = gr.Gallery(show_label=False, columns=4, height="auto", interactive=False, visible=False, elem_id="views")
     model = viewer("scene-solid")
     glb = gr.File(visible=False)
@@ -65,7 +67,7 @@ def build(models: Path | None) -> None:
 
 
 def _status(text: str) -> str:
-    return f'<p role="status"><b>{escape(text)}</b></p>'
+    return FRONTEND.render("status.html", text=text)
 
 
 def _render_elsewhere(scene: Path, models: Path, out: Path) -> None:

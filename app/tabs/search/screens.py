@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-import jinja2
 from PIL import Image
 
 from app import wording
+from app.tabs.frontend import Frontend
 from app.tabs.search.address import MOST_COMPARED, MOST_SHOWN, PAGE, Address
 from engine.catalog.store import Catalog
 from engine.engine import Engine
@@ -24,9 +24,7 @@ EXAMPLES = (
     "kids' room and a bathtub",
     "airy, with a desk and plants",
 )
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
-)
+FRONTEND = Frontend("search")
 
 
 class Screens:
@@ -73,7 +71,7 @@ class Screens:
     def _render(self, screen: str, address: Address, **values: object) -> str:
         limits = {"page": PAGE, "most_shown": MOST_SHOWN, "most_compared": MOST_COMPARED}
         shared = {"screen": screen, "address": address, "site": self, "words": wording, "limits": limits}
-        return TEMPLATES.get_template(f"{screen}.html").render(shared | values)
+        return FRONTEND.render(f"{screen}.html", **shared, **values)
 
     def picture(self, home: Home, view: int | None = 0) -> str | None:
         return _url(self.catalog.picture(home, home.views[view or 0])) if home.views else None

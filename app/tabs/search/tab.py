@@ -10,7 +10,7 @@ from PIL import Image
 
 from app import limits
 from app.tabs.search.address import Address
-from app.tabs.search.screens import Screens
+from app.tabs.search.screens import FRONTEND, Screens
 from app.tabs.viewer import viewer
 from engine.catalog.store import HOMES_FOLDER
 from engine.engine import Engine
@@ -21,7 +21,6 @@ from engine.storage.errors import RoomlensError
 from engine.storage.files import write_atomically
 
 Updates = dict[Any, Any]  # component: its new value
-SCRIPT = Path(__file__).with_name("static") / "search.js"
 PHOTO_SIDE = 384  # more than any backbone looks at, and little to keep for each visitor
 PHOTO_KEPT_SECONDS = 3600
 
@@ -47,7 +46,7 @@ class SearchTab:
             )
             button = gr.Button("Search", variant="primary", scale=0, min_width=120)
             upload = gr.UploadButton("By photo", scale=0, min_width=120, visible=self.catalog.backbone is not None)
-        self.screen = gr.HTML(js_on_load=SCRIPT.read_text("utf-8"), apply_default_css=False, elem_id="screen")
+        self.screen = FRONTEND.component(entry="search.js", elem_id="screen")
         self.model = viewer("solid")
         shared: dict[str, Any] = {
             "outputs": [self.screen, self.wish, self.model, self.photo, self.saved],
@@ -58,8 +57,10 @@ class SearchTab:
             "concurrency_limit": limits.SEARCHES_AT_ONCE,
         }
         for typed in (self.wish.submit, button.click):
-            typed(self.by_wish, [self.wish, self.saved], js="(...given) => (roomlensBusy(), given)", **shared)
-        upload.upload(self.by_photo, [upload, self.saved], js="(...given) => (roomlensBusy(), given)", **shared)
+            typed(self.by_wish, [self.wish, self.saved], js="(...given) => (window.roomlensBusy?.(), given)", **shared)
+        upload.upload(
+            self.by_photo, [upload, self.saved], js="(...given) => (window.roomlensBusy?.(), given)", **shared
+        )
         self.screen.submit(self.by_click, self.photo, **shared)
         page.load(self.by_link, self.wish, js="() => [location.search]", **shared)
 

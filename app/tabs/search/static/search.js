@@ -1,11 +1,10 @@
 // The server draws each screen from an address. This keeps that address and the browser's history in step.
 const screen = () => element.querySelector("[data-address]");
 const scrolls = new Map(); // where the visitor was on each screen
+let element, trigger;
 let shown = null;
 let fromHistory = true;
 let refocus = null;
-
-window.roomlensBusy = () => element.setAttribute("aria-busy", "true");
 
 function go(query, retype) {
   window.roomlensBusy();
@@ -37,7 +36,7 @@ function step(by) {
   if (thumbnails.length) showPicture(thumbnails.at((current + by) % thumbnails.length));
 }
 
-element.addEventListener("click", (event) => {
+function onClick(event) {
   const control = event.target.closest("[data-change], [data-picture], [data-step]");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
@@ -48,20 +47,20 @@ element.addEventListener("click", (event) => {
   if ("q" in changes) scrolls.clear();
   else scrolls.set(shown, { top: window.scrollY, key: refocus });
   change(changes);
-});
+}
 
-element.addEventListener("keydown", (event) => {
+function onKey(event) {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && !event.altKey) step(by);
   if (event.key === "Escape") element.querySelector(".back")?.click();
-});
+}
 
-window.addEventListener("popstate", () => {
+function onHistory() {
   fromHistory = true;
   go(location.search, true);
-});
+}
 
-watch("value", () => {
+function onDrawn() {
   element.removeAttribute("aria-busy");
   const { address, screen: name } = screen().dataset;
   const url = new URL(location);
@@ -80,4 +79,14 @@ watch("value", () => {
   }
   if (refocus === "solid") setTimeout(() => document.querySelector("#solid")?.scrollIntoView({ behavior: "smooth" }), 300);
   [shown, fromHistory, refocus] = [name, false, null];
-});
+}
+
+export function start(host) {
+  ({ element, trigger } = host);
+  window.roomlensBusy = () => element.setAttribute("aria-busy", "true");
+  element.addEventListener("click", onClick);
+  element.addEventListener("keydown", onKey);
+  window.addEventListener("popstate", onHistory);
+  host.watch("value", onDrawn);
+  if (screen()) onDrawn(); // the first screen can arrive before this module
+}
