@@ -1,7 +1,7 @@
 """What Hugging Face Spaces asks of an app, on CPU and on ZeroGPU."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import spaces  # it patches torch on ZeroGPU, so it comes before anything that imports it
@@ -10,7 +10,7 @@ from PIL import Image
 import assets
 from app.page import Hosting, Page
 from engine.engine import Engine, Settings
-from engine.photos.results import Answer, PhotoResult, score_photos
+from engine.photos.results import Answer
 
 PHOTOS_PER_GPU_CALL = 100  # a whole gallery, since each call waits in a queue
 SECONDS_TO_ATTACH_GPU = 10
@@ -30,8 +30,9 @@ class ZeroGpuEngine(Engine):
 
         self._score_on_gpu = score_on_gpu
 
-    def score(self, photos: Iterable[tuple[str, Path]]) -> Iterator[PhotoResult]:
-        return score_photos(self.score_pictures, photos, PHOTOS_PER_GPU_CALL)
+    @property
+    def photos_per_batch(self) -> int:
+        return PHOTOS_PER_GPU_CALL
 
     def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
         return self._score_on_gpu(pictures)

@@ -5,6 +5,7 @@ Everything loads on first use, imports included, so a command pays only for what
 
 from __future__ import annotations
 
+import functools
 import gc
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
@@ -50,6 +51,10 @@ class Engine:
         self._scoring = threading.Lock()
         self._resources = ExitStack()
 
+    def __reduce__(self) -> tuple[Callable[[Settings], Engine], tuple[Settings]]:
+        """Only the settings travel to another process, such as a Ray worker, which loads its own models once."""
+        return _engine_of_this_process, (self.settings,)
+
     def search(
         self, text: str, top: int = 10, offset: int = 0, dropped: Collection[int] = (), must: Collection[int] = ()
     ) -> Results:
@@ -59,7 +64,11 @@ class Engine:
         """One result for each (name, path), in order, as batches finish."""
         from engine.photos.results import score_photos
 
-        return score_photos(self.score_pictures, photos, self.hardware.batch_size)
+        return score_photos(self.score_pictures, photos, self.photos_per_batch)
+
+    @property
+    def photos_per_batch(self) -> int:
+        return self.hardware.batch_size
 
     def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
         # Held for a batch at a time, so that requests take turns and their memory does not add up.
@@ -135,6 +144,11 @@ class Engine:
                 finally:
                     gc.enable()
             return self._parts[key]
+
+
+@functools.cache
+def _engine_of_this_process(settings: Settings) -> Engine:
+    return Engine(settings)
 
 
 def _load_backbone(name: str, hardware: Hardware) -> Backbone:

@@ -49,8 +49,8 @@ def index(
     if backbone and Path(backbone).is_dir():
         backbone = str(Path(backbone).resolve())
     recipe = Recipe(backbone or backbone_of(out) or defaults.BACKBONE, (width, width * 3 // 4), quality, with_3d)
-    with closing(Engine(Settings(retriever=retriever, adapter=(adapter or assets.SCORER).resolve()))) as engine:
-        report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), ray)
+    with closing(Engine(Settings(adapter=(adapter or assets.SCORER).resolve()))) as engine:
+        report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), ray, retriever)
     if as_json:
         print_json(asdict(report))
     counts = (

@@ -4,7 +4,6 @@ import io
 import json
 import math
 import random
-import re
 import uuid
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -17,6 +16,8 @@ from PIL import Image
 from engine.generator import kit
 from engine.generator.furnish import furnish
 from engine.generator.layout import Layout, Piece
+from engine.generator.marker import GENERATOR as GENERATOR
+from engine.generator.marker import MARKER, MARKER_CONTENT, home_id
 from engine.generator.modelling.model import TIE_BREAK, Spec
 from engine.generator.modelling.styles import STYLES
 from engine.generator.modelling.textures import PATTERNS, Paint, rgb, tile
@@ -25,10 +26,7 @@ from engine.generator.shell import ShellMesh, choose_finishes, facade, room_shel
 from engine.storage.errors import RoomlensError
 from engine.storage.files import write_atomically
 
-VERSION = 1  # raise it whenever a seed would give a different home
 BATCH = 25  # homes between rewrites of model_info.json
-GENERATOR = f"generated-{VERSION}"  # what a catalogue records of these homes
-MARKER = "generated.json"
 SCENES, MODELS, TEXTURES = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
 
 Json = dict[str, Any]
@@ -39,16 +37,6 @@ class Design:
     plan: Plan
     rooms: list[Layout]
     shells: list[list[ShellMesh]]
-
-
-def home_id(seed: int) -> str:
-    return f"demo-{seed:04d}"
-
-
-def seed_of(home: str) -> int | None:
-    """None for an id that `home_id` does not give."""
-    match = re.fullmatch(r"demo-([0-9]{4}|[1-9][0-9]{4,17})", home)
-    return int(match[1]) if match else None
 
 
 def design_home(seed: int) -> Design:
@@ -88,14 +76,14 @@ def _publish(root: Path, info: dict[str, Json], scenes: dict[str, str]) -> None:
 
 def _claim(root: Path) -> None:
     """Refuse to mix with real homes, which the marker would pass off as generated, or with another kit's models."""
-    marker, content = root / MARKER, json.dumps({"version": VERSION}).encode()
+    marker = root / MARKER
     if marker.exists():
-        if marker.read_bytes() != content:
+        if marker.read_bytes() != MARKER_CONTENT:
             raise RoomlensError(f"{root} was written by another version of the generator. Choose a new folder.")
     elif (root / SCENES).exists() or (root / MODELS).exists():
         raise RoomlensError(f"{root} already holds 3D-FRONT data that was not generated. Choose a new folder.")
     else:
-        write_atomically(marker, content)
+        write_atomically(marker, MARKER_CONTENT)
 
 
 def _write_model(folder: Path, spec: Spec) -> None:

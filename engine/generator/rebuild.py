@@ -3,7 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from engine.generator.generate import MODELS, SCENES, TEXTURES, seed_of, write_homes
+from engine.generator.generate import MODELS, SCENES, TEXTURES, write_homes
+from engine.generator.marker import seed_of
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.glb import export_glb
 from engine.storage.errors import RoomlensError

@@ -1,23 +1,10 @@
-"""One entry of a catalogue."""
+"""One home of a catalogue."""
 
 from dataclasses import dataclass, field
 
 from engine.homes.facts import Facts
+from engine.homes.listing import Listing
 from engine.homes.views import View
-
-
-@dataclass(frozen=True)
-class Listing:
-    """What the owner says about a home. `area` is in square metres; `price` has no currency of its own."""
-
-    title: str | None = None
-    price: float | None = None
-    currency: str | None = None
-    location: str | None = None
-    link: str | None = None
-    bedrooms: int | None = None
-    bathrooms: int | None = None
-    area: float | None = None
 
 
 @dataclass(frozen=True)

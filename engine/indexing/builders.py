@@ -1,20 +1,21 @@
 """How a scene, a GLB file or a folder of photos becomes a home with pictures."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from PIL import Image
 
-from engine.engine import Engine
 from engine.homes.description import describe
 from engine.homes.home import Home
 from engine.homes.views import GLB_FILE, View
 from engine.photos.decode import decode
+from engine.photos.results import Answer
 from engine.scenes.formats.front.files import front_fingerprint
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.glb import export_glb, load_glb
 from engine.scenes.render.outputs import render_home
+from engine.scenes.render.renderer import Renderer
 from engine.scenes.scene import Scene
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, file_digest
@@ -43,52 +44,42 @@ class Draft:
     warnings: tuple[str, ...]
 
 
-class Entry(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    def fingerprint(self, engine: Engine) -> str:
-        """Changes when anything that `draft` reads does."""
-
-    def draft(self, engine: Engine, recipe: Recipe) -> Draft: ...
-
-
 @dataclass(frozen=True)
-class FrontEntry:
+class FrontScene:
     id: str
-    scene: Path
+    file: Path
     models: Path
     textures: Path
     generator: str | None
 
-    def fingerprint(self, engine: Engine) -> str:
-        return digest(front_fingerprint(self.scene, self.models, self.textures), self.generator or "")
+    def fingerprint(self) -> str:
+        return digest(front_fingerprint(self.file, self.models, self.textures), self.generator or "")
 
-    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
-        return _rendered(self.id, load_front(self.scene, self.models, self.textures), self.generator, engine, recipe)
+    def draft(self, renderer: Renderer, recipe: Recipe) -> Draft:
+        return _rendered(self.id, load_front(self.file, self.models, self.textures), self.generator, renderer, recipe)
 
 
 @dataclass(frozen=True)
-class GlbEntry:
+class GlbScene:
     id: str
     file: Path
 
-    def fingerprint(self, engine: Engine) -> str:
+    def fingerprint(self) -> str:
         return file_digest(self.file)
 
-    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
-        return _rendered(self.id, load_glb(self.file), None, engine, recipe)
+    def draft(self, renderer: Renderer, recipe: Recipe) -> Draft:
+        return _rendered(self.id, load_glb(self.file), None, renderer, recipe)
 
 
 @dataclass(frozen=True)
-class PhotosEntry:
+class PhotoFolder:
     id: str
     photos: tuple[Path, ...]
 
-    def fingerprint(self, engine: Engine) -> str:
-        return digest(engine.scorer_name, *map(file_digest, self.photos))
+    def fingerprint(self, scorer_name: str) -> str:
+        return digest(scorer_name, *map(file_digest, self.photos))
 
-    def draft(self, engine: Engine, recipe: Recipe) -> Draft:
+    def draft(self, score: Callable[[Sequence[Image.Image]], list[Answer]], recipe: Recipe) -> Draft:
         """Photos are encoded anew, which also drops their metadata, such as where they were taken."""
         pictures, warnings = [], []
         for path in self.photos:
@@ -104,14 +95,18 @@ class PhotosEntry:
                 room_type=ROOM_OF_SUB_FACILITY.get(answer.labels["sub"]),
                 components=tuple(answer.labels["components"] or ()),
             )
-            for number, answer in enumerate(engine.score_pictures(pictures))
+            for number, answer in enumerate(score(pictures))
         )
         files = {view.file: as_webp(picture, recipe.quality) for view, picture in zip(views, pictures, strict=True)}
         return Draft(Home(self.id, views=views), tuple(pictures), files, tuple(warnings))
 
 
-def _rendered(home_id: str, scene: Scene, generator: str | None, engine: Engine, recipe: Recipe) -> Draft:
-    rendered = render_home(engine.renderer, scene, recipe.size, recipe.quality)
+# What a home's pictures are made from. Its fingerprint changes when anything that its draft reads does.
+Original = FrontScene | GlbScene | PhotoFolder
+
+
+def _rendered(home_id: str, scene: Scene, generator: str | None, renderer: Renderer, recipe: Recipe) -> Draft:
+    rendered = render_home(renderer, scene, recipe.size, recipe.quality)
     # A generated home's model is rebuilt from its seed when someone asks for it.
     model = {GLB_FILE: export_glb(scene)} if recipe.with_3d and not generator else {}
     description = describe(scene.facts) if scene.facts else ""

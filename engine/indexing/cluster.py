@@ -1,14 +1,13 @@
 """Runs one function over many inputs, here or on a Ray cluster, with the same results in the same order."""
 
-import functools
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from engine.engine import Engine, Settings
 from engine.storage.errors import RoomlensError, SetupError
 
+Models = TypeVar("Models")
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
@@ -17,16 +16,19 @@ RETRIES = 5
 
 
 def spread(
-    work: Callable[[Engine, Input], Output], inputs: Iterable[Input], engine: Engine, ray_address: str | None
+    work: Callable[[Models, Input], Output], inputs: Iterable[Input], models: Models, ray_address: str | None
 ) -> Iterator[Output]:
-    """Workers need Roomlens installed, and the inputs' files at the same paths."""
+    """Workers need Roomlens installed, and the inputs' files at the same paths.
+
+    `models` is pickled for each task, so it should pickle as a description from which a worker loads its own.
+    """
     if ray_address is None:
-        return (work(engine, item) for item in inputs)
-    return _on_ray(work, inputs, engine.settings, ray_address)
+        return (work(models, item) for item in inputs)
+    return _on_ray(work, inputs, models, ray_address)
 
 
 def _on_ray(
-    work: Callable[[Engine, Input], Output], inputs: Iterable[Input], settings: Settings, address: str
+    work: Callable[[Models, Input], Output], inputs: Iterable[Input], models: Models, address: str
 ) -> Iterator[Output]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
@@ -45,7 +47,7 @@ def _on_ray(
         ahead = TASKS_AHEAD_PER_WORKER * int(gpus or resources.get("CPU", 1))
         running: deque[Any] = deque()
         for item in inputs:
-            running.append(task.remote(work, settings, item))
+            running.append(task.remote(work, models, item))
             if len(running) > ahead:
                 yield ray.get(running.popleft())
         while running:
@@ -58,8 +60,5 @@ def _on_ray(
         ray.shutdown()
 
 
-def _run(work: Callable[[Engine, Input], Output], settings: Settings, item: Input) -> Output:
-    return work(_worker_engine(settings), item)
-
-
-_worker_engine = functools.cache(Engine)
+def _run(work: Callable[[Models, Input], Output], models: Models, item: Input) -> Output:
+    return work(models, item)

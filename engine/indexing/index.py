@@ -5,28 +5,49 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import safetensors.numpy
 from filelock import FileLock, Timeout
+from PIL import Image
 from pydantic import TypeAdapter
 from tqdm import tqdm
 
 from engine.catalog.store import HOMES_FOLDER, MANIFEST, Catalog
-from engine.engine import Engine
-from engine.homes.home import Home, Listing
-from engine.indexing.builders import Entry, Recipe
+from engine.homes.home import Home
+from engine.homes.listing import Listing
+from engine.indexing.builders import Original, PhotoFolder, Recipe
 from engine.indexing.cluster import spread
 from engine.indexing.sources import Source, open_source
+from engine.photos.results import Answer
+from engine.scenes.render.renderer import Renderer
 from engine.search.pairing import attach_retriever
 from engine.storage.errors import RoomlensError, SetupError
 from engine.storage.files import digest, write_atomically
+
+if TYPE_CHECKING:
+    from engine.models.backbone import Backbone
 
 CHECKPOINT = "unpublished.safetensors"
 HOME = TypeAdapter(Home)
 NO_FEATURES = np.zeros((0, 0), np.float16)
 
 Indexed = tuple[Home, np.ndarray]
+
+
+class Models(Protocol):
+    """What indexing may need. Each loads on first use, so a run that finds nothing changed loads none."""
+
+    @property
+    def renderer(self) -> Renderer: ...
+
+    @property
+    def scorer_name(self) -> str: ...
+
+    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]: ...
+
+    def backbone(self, name: str) -> "Backbone": ...
 
 
 @dataclass
@@ -43,7 +64,7 @@ class Report:
 
 @dataclass(frozen=True)
 class _Job:
-    entry: Entry
+    original: Original
     recipe: Recipe
     done: frozenset[str]  # revisions of this home that the catalogue has
 
@@ -60,16 +81,22 @@ class _Outcome:
 
 
 def index(
-    paths: Sequence[Path], out: Path, recipe: Recipe, engine: Engine, warn: Callable[[str], None], ray: str | None
+    paths: Sequence[Path],
+    out: Path,
+    recipe: Recipe,
+    models: Models,
+    warn: Callable[[str], None],
+    ray: str | None = None,
+    retriever: Path | None = None,
 ) -> Report:
     """Homes that came from other paths stay. Of these paths, homes that are gone are removed."""
     with _exclusively(out):
         run = _Run(out, recipe, warn)
         sources = [open_source(path, out, warn, run.report_broken) for path in paths]
         for source in sources:
-            run.add(source, engine, ray)
+            run.add(source, models, ray)
         run.remove_gone(sources)
-        run.publish(engine.settings.retriever)
+        run.publish(retriever)
     return run.report
 
 
@@ -95,14 +122,18 @@ class _Run:
         self.report.broken[name] = cause
         self.warn(f"{name} is broken: {cause}")
 
-    def add(self, source: Source, engine: Engine, ray: str | None) -> None:
+    def add(self, source: Source, models: Models, ray: str | None) -> None:
         for home in source.ready:
             if self._is_first(home.id):
                 self._keep((home, NO_FEATURES), source, built=home.revision not in self._done(home.id))
-        jobs = [_Job(e, self.recipe, frozenset(self._done(e.id))) for e in source.entries if self._is_first(e.id)]
-        outcomes = tqdm(spread(_build, jobs, engine, ray), total=len(jobs), unit="home", disable=not jobs)
+        jobs = [
+            _Job(original, self.recipe, frozenset(self._done(original.id)))
+            for original in source.originals
+            if self._is_first(original.id)
+        ]
+        outcomes = tqdm(spread(_build, jobs, models, ray), total=len(jobs), unit="home", disable=not jobs)
         for outcome, job in zip(outcomes, jobs, strict=True):
-            name = job.entry.id
+            name = job.original.id
             for warning in outcome.warnings:
                 self.warn(f"{name}: {warning}")
             if outcome.error:
@@ -115,7 +146,7 @@ class _Run:
 
     def remove_gone(self, sources: Sequence[Source]) -> None:
         # A broken line of an inventory has no id, and may be the very home that seems gone.
-        trusted = {source.key for source in sources if source.entries or not self.report.broken}
+        trusted = {source.key for source in sources if source.originals or not self.report.broken}
         present = self.seen | set(self.report.broken)
         for home, _ in list(self.homes.values()):
             if home.source in trusted and home.id not in present:
@@ -172,13 +203,20 @@ class _Run:
         self.report.unchanged += not built
 
 
-def _build(engine: Engine, job: _Job) -> _Outcome:
+def _build(models: Models, job: _Job) -> _Outcome:
+    original, recipe = job.original, job.recipe
     try:
-        revision = digest(job.entry.id, job.entry.fingerprint(engine), repr(job.recipe))
+        fingerprint = (
+            original.fingerprint(models.scorer_name) if isinstance(original, PhotoFolder) else original.fingerprint()
+        )
+        revision = digest(original.id, fingerprint, repr(recipe))
         if revision in job.done:
             return _Outcome(revision)
-        backbone = engine.backbone(job.recipe.backbone)
-        draft = job.entry.draft(engine, job.recipe)
+        backbone = models.backbone(recipe.backbone)
+        if isinstance(original, PhotoFolder):
+            draft = original.draft(models.score_pictures, recipe)
+        else:
+            draft = original.draft(models.renderer, recipe)
     except SetupError:
         raise
     except (RoomlensError, OSError) as error:

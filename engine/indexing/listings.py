@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from unicodedata import normalize
 
-from engine.homes.home import Listing
+from engine.homes.amounts import parse_area, parse_price, parse_rooms
+from engine.homes.listing import Listing
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import read_table
 
@@ -18,17 +19,6 @@ ALIASES = {
     **{"rent": "price", "url": "link", "beds": "bedrooms", "baths": "bathrooms", "address": "location"},
 }
 NOT_GIVEN = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none", "poa", "tbc", "tbd", "on request"}
-SQUARE_METRES_PER_FOOT = 0.09290304
-LARGEST_AREA = 10_000  # so "85.125" is no 85,125
-
-# A mark before exactly three digits groups thousands; any other is the decimal mark.
-NUMBER = r"(?P<whole>\d{1,3}(?P<mark>[ ,.'’])\d{3}(?:(?P=mark)\d{3})*|\d+)(?:[.,](?P<fraction>\d+))?"
-CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹]|(?!PCM)[A-Z]{3}|kr|zł)"
-PERIOD = r"(?i:(?:/|per|a) ?(?:month|mo|m)\.?|pcm|pm|monthly)"
-PRICE = re.compile(
-    rf"(?P<before>{CURRENCY})? ?{NUMBER} ?(?P<thousands>[kK]\b)? ?(?:{PERIOD}|(?P<after>{CURRENCY}) ?{PERIOD}?)?"
-)
-AREA = re.compile(rf"{NUMBER} ?(?:m2|qm|sq\.? ?m|(?P<feet>ft2|sq\.? ?f(?:ee)?t\.?))?", re.IGNORECASE)
 
 
 def read_listings(path: Path, folders: Collection[str], warn: Callable[[str], None]) -> dict[str, tuple[str, Listing]]:
@@ -51,21 +41,6 @@ def read_listings(path: Path, folders: Collection[str], warn: Callable[[str], No
     return listings
 
 
-def parse_price(text: str) -> tuple[float, str | None]:
-    """The amount and its currency, if the text names one."""
-    match = _match(PRICE, text, "a price, such as 1200 or €1,200.50")
-    return _amount(match) * (1000 if match["thousands"] else 1), match["before"] or match["after"]
-
-
-def parse_area(text: str, in_feet: bool = False) -> float:
-    """Square metres."""
-    match = _match(AREA, text, "an area, such as 85 or 900 sq ft")
-    if in_feet or match["feet"]:
-        return round(_amount(match) * SQUARE_METRES_PER_FOOT, 1)
-    amount = _amount(match)
-    return amount / 1000 if amount > LARGEST_AREA and match["mark"] in {".", ","} else amount
-
-
 def _listing(cells: dict[str, str]) -> Listing:
     given = {column: cell.replace("\xa0", " ") for column, cell in cells.items() if cell.casefold() not in NOT_GIVEN}
     price, currency = parse_price(given["price"]) if "price" in given else (None, None)
@@ -76,17 +51,10 @@ def _listing(cells: dict[str, str]) -> Listing:
         currency=currency,
         location=given.get("location"),
         link=_web_link(given["link"]) if "link" in given else None,
-        bedrooms=_rooms(given["bedrooms"]) if "bedrooms" in given else None,
-        bathrooms=_rooms(given["bathrooms"]) if "bathrooms" in given else None,
+        bedrooms=parse_rooms(given["bedrooms"]) if "bedrooms" in given else None,
+        bathrooms=parse_rooms(given["bathrooms"]) if "bathrooms" in given else None,
         area=parse_area(area, in_feet="area" not in given) if area else None,
     )
-
-
-def _rooms(text: str) -> int:
-    """Whole rooms: the half of "1.5 bathrooms" is a toilet."""
-    if text.casefold() == "studio":
-        return 0
-    return int(_match(re.compile(r"(\d{1,3})(?:[.,][05]0?)?"), text, "a number of rooms")[1])
 
 
 def _web_link(text: str) -> str:
@@ -95,18 +63,6 @@ def _web_link(text: str) -> str:
     if not re.match("https?://", text, re.IGNORECASE):
         raise RoomlensError(f"{text!r} is not a web address. Start it with https://.")
     return text
-
-
-def _match(pattern: re.Pattern[str], text: str, expected: str) -> re.Match[str]:
-    # NFKC turns no-break spaces into spaces and ² into 2.
-    match = pattern.fullmatch(normalize("NFKC", text))
-    if match is None:
-        raise RoomlensError(f"{text!r} is not {expected}.")
-    return match
-
-
-def _amount(match: re.Match[str]) -> float:
-    return float(re.sub(r"\D", "", match["whole"]) + "." + (match["fraction"] or "0"))
 
 
 def _key(name: str) -> str:

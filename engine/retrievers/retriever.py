@@ -1,6 +1,5 @@
 """A trained retriever: homes and queries become vectors, and a pair's score is their dot product."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +8,14 @@ from typing import Any, Protocol
 import numpy as np
 import safetensors.torch
 import torch
-from safetensors import SafetensorError
 from torch import Tensor
 
 from engine.retrievers.bags import Bags
 from engine.retrievers.exemplars import Exemplars
+from engine.retrievers.manifest import MANIFEST, WEIGHTS, RetrieverManifest, reporting_damage
 from engine.retrievers.networks import Averaging, Convolutional, NoLearning
-from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, write_atomically
 
-FORMAT = 1
-SETTINGS, WEIGHTS = FILES = ("retriever.json", "retriever.safetensors")
 HOMES_PER_PASS = 512
 
 
@@ -54,32 +50,20 @@ class Retriever:
 
     @classmethod
     def load(cls, folder: Path) -> "Retriever":
-        if not (folder / SETTINGS).is_file():
-            raise RoomlensError(f"{folder} holds no retriever. Make one with `roomlens train retriever`.")
-        try:
-            stored, weights = json.loads((folder / SETTINGS).read_bytes()), (folder / WEIGHTS).read_bytes()
-            if stored["format"] != FORMAT:
-                raise RoomlensError(f"{folder} has retriever format {stored['format']}. Upgrade Roomlens to use it.")
-            if stored["weights"] != digest(weights):
-                raise ValueError(f"{WEIGHTS} is not the file that {SETTINGS} was written with")
-            encoder = RESTORERS[stored["method"]](stored["settings"], safetensors.torch.load(weights))
-            return cls(stored["method"], stored["backbone"], stored["collection"], encoder)
-        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-            raise RoomlensError(f"The retriever in {folder} is damaged ({error}). Train it again.") from error
+        manifest = RetrieverManifest.read(folder)
+        with reporting_damage(folder):
+            weights = (folder / WEIGHTS).read_bytes()
+            if manifest.weights != digest(weights):
+                raise ValueError(f"{WEIGHTS} is not the file that {MANIFEST} was written with")
+            encoder = RESTORERS[manifest.method](manifest.settings, safetensors.torch.load(weights))
+        return cls(manifest.method, manifest.backbone, manifest.collection, encoder)
 
     def save(self, folder: Path) -> None:
         settings, arrays = self.encoder.export()
         weights = safetensors.torch.save({name: array.contiguous() for name, array in arrays.items()})
-        stored = {
-            "format": FORMAT,
-            "method": self.method,
-            "backbone": self.backbone,
-            "collection": self.collection,
-            "weights": digest(weights),
-            "settings": settings,
-        }
+        manifest = RetrieverManifest(self.method, self.backbone, self.collection, digest(weights), settings)
         write_atomically(folder / WEIGHTS, weights)
-        write_atomically(folder / SETTINGS, json.dumps(stored).encode() + b"\n")
+        write_atomically(folder / MANIFEST, manifest.to_json())
 
     def embed_homes(self, features: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """(homes, k) float32, where home `i` has the views `features[offsets[i]:offsets[i + 1]]`. Zeros without any."""

@@ -9,7 +9,7 @@ from engine.catalog.store import Catalog
 from engine.homes.views import Box, View
 from engine.homes.vocabulary.tables import FURNITURE
 from engine.storage.errors import RoomlensError
-from train.retrieval.data import SPLITS, draw_splits
+from train.splits import SPLITS, draw_splits
 
 # A smaller sliver of a piece cannot be recognised, even by eye.
 LEAST_SHARE = 0.003

@@ -8,12 +8,9 @@ from torch import Tensor
 
 from engine.retrievers.bags import Bags
 from engine.storage.errors import RoomlensError
-from engine.storage.files import digest
+from train.splits import SPLITS
 
 UNTAGGED = -1
-SPLITS = ("train", "val", "test")
-HELD_OUT = 0.15  # for validation, and as much again for testing, as in the paper
-FEWEST_HOMES = 10
 
 # The phrases that describe what one view shows, like "green sofa", each with its share of the pixels.
 Caption = Mapping[str, float]
@@ -65,15 +62,6 @@ class Dataset:
 def number_tags(names: Sequence[str | None]) -> Tensor:
     numbers = {name: number for number, name in enumerate(sorted({name for name in names if name}))}
     return torch.tensor([numbers[name] if name else UNTAGGED for name in names])
-
-
-def draw_splits(ids: Sequence[str]) -> list[str]:
-    """The split of each home, for data that comes without one. It depends on the ids only, not on their order."""
-    if len(ids) < FEWEST_HOMES:
-        raise RoomlensError(f"Training needs at least {FEWEST_HOMES} usable homes, and this data has {len(ids)}.")
-    shuffled, size = sorted(ids, key=digest), round(HELD_OUT * len(ids))
-    held_out = dict.fromkeys(shuffled[:size], "val") | dict.fromkeys(shuffled[-size:], "test")
-    return [held_out.get(home, "train") for home in ids]
 
 
 def divide(pairs: Pairs, splits: Sequence[str]) -> tuple[Pairs, Pairs, Pairs]:

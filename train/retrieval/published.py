@@ -14,7 +14,8 @@ from torch import Tensor
 from engine.retrievers.bags import Bags
 from engine.storage.errors import RoomlensError
 from engine.storage.jsonl import lines_of, problem_in
-from train.retrieval.data import Dataset, Pairs, divide, draw_splits, number_tags
+from train.retrieval.data import Dataset, Pairs, divide, number_tags
+from train.splits import draw_splits
 
 INDEX = "apartments.jsonl.xz"
 AUTHORS_FEATURES = "open_clip_features"

@@ -11,9 +11,10 @@ from engine.retrievers.retriever import Retriever
 from engine.retrievers.text import sentences
 from engine.storage.errors import RoomlensError
 from train.retrieval import published
-from train.retrieval.data import FEWEST_HOMES, Dataset, Pairs, divide, draw_splits, number_tags
+from train.retrieval.data import Dataset, Pairs, divide, number_tags
 from train.retrieval.features import FeatureChoice
 from train.retrieval.looks import captions
+from train.splits import FEWEST_HOMES, draw_splits
 
 
 def open_data(folder: Path, backbone: str | None = None, tokens: bool = False) -> Dataset:

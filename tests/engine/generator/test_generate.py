@@ -11,8 +11,9 @@ import typer
 from typer.testing import CliRunner
 
 from app.cli.generate import generate
-from engine.generator.generate import MARKER, MODELS, SCENES, TEXTURES, design_home, home_id, seed_of, write_homes
+from engine.generator.generate import MODELS, SCENES, TEXTURES, design_home, write_homes
 from engine.generator.kit import CEILING
+from engine.generator.marker import MARKER, home_id, seed_of
 from engine.generator.rebuild import glb_of
 from engine.scenes.formats.front.load import load_front
 from engine.storage.errors import RoomlensError

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.homes.home import Listing
-from engine.indexing.listings import parse_area, parse_price, read_listings
+from engine.homes.amounts import parse_area, parse_price
+from engine.homes.listing import Listing
+from engine.indexing.listings import read_listings
 from engine.storage.errors import RoomlensError
 
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from engine.retrievers.retriever import SETTINGS, WEIGHTS, Retriever
+from engine.retrievers.manifest import MANIFEST, WEIGHTS
+from engine.retrievers.retriever import Retriever
 from engine.storage.errors import RoomlensError
 from train.retrieval import exemplars, methods
 from train.retrieval.data import UNTAGGED
@@ -82,9 +83,9 @@ def test_identical_descriptions_are_refused(toy_data):
 @pytest.mark.parametrize(
     ("file", "change", "message"),
     [
-        (SETTINGS, lambda content: json.dumps(json.loads(content) | {"format": 2}).encode(), "format 2"),
-        (SETTINGS, lambda content: content[:50], "damaged"),
-        (SETTINGS, lambda content: b"[]", "damaged"),
+        (MANIFEST, lambda content: json.dumps(json.loads(content) | {"format": 2}).encode(), "format 2"),
+        (MANIFEST, lambda content: content[:50], "damaged"),
+        (MANIFEST, lambda content: b"[]", "damaged"),
         (WEIGHTS, lambda content: content[:-2] + b"xx", "damaged"),
     ],
 )

@@ -8,11 +8,11 @@ from engine.homes.facts import Item
 from engine.retrievers.bags import Bags
 from engine.retrievers.networks import Convolutional
 from engine.retrievers.terms import THING, Vocabulary, terms
-from train.retrieval.data import draw_splits
 from train.retrieval.exemplars import RIDGE, kernel_ridge
 from train.retrieval.looks import phrases
 from train.retrieval.metrics import Ranks
 from train.retrieval.paper import tagging_weight, triplet_loss
+from train.splits import draw_splits
 
 
 def test_ranks_go_both_ways():
