@@ -19,9 +19,9 @@ ROUTES_PREFIX = "/gradio_api"
 _VERSION = hashlib.sha256(b"".join(file.read_bytes() for file in sorted(TABS.glob("**/static/*.js")))).hexdigest()[:12]
 _MODULES_PATH = f"{ROUTES_PREFIX}/modules/{_VERSION}"
 
-# Gradio runs this as a function's body. Its `root` is the page's public address, with any proxy's prefix.
+# Gradio runs this as a function's body. `root` is the page's own address: a proxy may hide it from the server.
 _LOADER = """
-const root = window.gradio_config.root.replace(/[/]$/, "");
+const root = new URL(".", document.baseURI).href.slice(0, -1);
 import(root + {module}).then(
   (module) => module.start({{ element, trigger, props, watch, upload, root, settings: {settings} }}),
   () => (element.textContent = "This part of the page did not load. Reload to try again."),
