@@ -10,9 +10,10 @@ import psutil
 import shapely
 
 from engine.scenes.cameras import sight as seen
-from engine.scenes.cameras.candidates import EYE_HEIGHT, Shot, level_camera
+from engine.scenes.cameras.candidates import Shot, level_camera
 from engine.scenes.cameras.selection import choose_shots
 from engine.scenes.cameras.sight import Sight
+from engine.scenes.cameras.spots import EYE_HEIGHT
 from engine.scenes.formats.front.files import folders_beside
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.geometry import unit

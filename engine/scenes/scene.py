@@ -11,6 +11,7 @@ from PIL import Image
 from engine.homes.facts import Facts
 from engine.storage.errors import RoomlensError
 
+MAX_BYTES = 200 * 2**20  # of a scene file
 MAX_TRIANGLES = 5_000_000  # twenty times a usual home
 MAX_ROOMS = 100
 MAX_EXTENT = 200.0  # metres; anything wider is in another unit, or no home

@@ -3,14 +3,23 @@
 import numpy as np
 
 from engine.homes.vocabulary.tables import LIVING_ROOMS, component
-from engine.scenes.cameras.candidates import Candidates, Shot, candidates, contents
+from engine.scenes.cameras.candidates import Candidates, Shot, candidates
+from engine.scenes.cameras.quality import contents
 from engine.scenes.cameras.sight import Sight
 from engine.scenes.scene import Role
 
 COVERED = 0.94  # the share of pieces after which a stray ornament is not worth another picture
 PIECE_WORTHS = (1.2, 3.0, 8.0, 25.0)  # of an unseen piece, in points of quality: raised until the home is covered
 FIRST_VIEW = 1000  # every room's first picture comes before any room's second
-LARGE_ROOM = 11.0  # worth a second picture even if the first shows every piece
+FIRST_VIEW_COVERAGE = 0.15  # of the worth of its new pieces: a room's first picture is chosen for its looks
+LARGE_ROOM = 11.0  # square metres: worth a second picture even if the first shows every piece
+SECOND_ANGLE_KINDS = 2  # of furniture, or that second picture is of an empty corner
+FRESH_TURN = np.radians(55)  # two views this far apart share less than a third of their width
+FRESH_STEP = 2  # metres; from this far off the same heading is another picture
+FRESH = 2  # points for a new heading, so that it beats a slightly better copy of the last
+REPEATED = 8  # points off for a whole frame of furniture that the room's other pictures show
+LIVING_ROOM_APPEAL = 4  # points: only a far better picture of another room takes the cover
+AREA_APPEAL = 2  # points for each natural logarithm of area, so 1.4 for a room twice the size
 
 
 def choose_shots(sight: Sight, aspect: float, max_views: int) -> list[Shot]:
@@ -34,7 +43,8 @@ def choose_shots(sight: Sight, aspect: float, max_views: int) -> list[Shot]:
 
 def _appeal(pool: Candidates, index: int) -> float:
     """People expect a listing to open on its living room, and on a large room before a small one."""
-    return pool.quality[index] + 4 * (pool.room.type in LIVING_ROOMS) + 2 * np.log(pool.room.outline.area)
+    living = pool.room.type in LIVING_ROOMS
+    return pool.quality[index] + LIVING_ROOM_APPEAL * living + AREA_APPEAL * np.log(pool.room.outline.area)
 
 
 def _take_greedily(
@@ -57,14 +67,16 @@ def _take_greedily(
 def _gains(pool: Candidates, chosen: list[int], new: np.ndarray) -> np.ndarray:
     """What each candidate would add to the gallery, given the worth of the `new` pieces in it; -inf for nothing."""
     if not chosen and not pool.minor:
-        return FIRST_VIEW + pool.quality + 0.15 * new
+        return FIRST_VIEW + pool.quality + FIRST_VIEW_COVERAGE * new
     if not chosen:
         return np.where(new > 0, pool.quality + new, -np.inf)
     turn = np.abs((pool.yaws[:, None] - pool.yaws[chosen] + np.pi) % (2 * np.pi) - np.pi).min(axis=1)
     step = np.linalg.norm(pool.positions[:, None] - pool.positions[chosen], axis=2).min(axis=1)
     furniture = np.flatnonzero(pool.shows[chosen].any(axis=0))
     repeated = np.minimum(pool.share[:, furniture], pool.share[chosen].max(axis=0)[furniture]).sum(axis=1)
-    fresh = turn > np.radians(55)
-    second_angle = fresh & (pool.kinds >= 2) & (len(chosen) == 1 and pool.room.outline.area > LARGE_ROOM)
-    adds = (new > 0) & (fresh | (step > 2))
-    return np.where(adds | second_angle, pool.quality + new + 2 * fresh - 8 * repeated, -np.inf)
+    fresh = turn > FRESH_TURN
+    second_angle = (
+        fresh & (pool.kinds >= SECOND_ANGLE_KINDS) & (len(chosen) == 1 and pool.room.outline.area > LARGE_ROOM)
+    )
+    adds = (new > 0) & (fresh | (step > FRESH_STEP))
+    return np.where(adds | second_angle, pool.quality + new + FRESH * fresh - REPEATED * repeated, -np.inf)

@@ -11,11 +11,15 @@ from engine.homes.views import Camera
 from engine.scenes.geometry import UP, stacked_faces, unit
 from engine.scenes.scene import Role, Scene
 
-FAR = 60.0  # metres
+FAR = 60.0  # metres: beyond the longest view in any home
 SKY = -1  # the part number of a ray that meets nothing
 OTHER, FLOOR, CEILING, LEFT, AHEAD, RIGHT = PLANES = range(6)
 PLANE_SHARE = 0.02  # of the frame, for a plane to count as seen
-PIECE_SHARE = 0.001
+PIECE_SHARE = 0.001  # for a piece to: about 17 pixels square at 640x480
+UPRIGHT = 0.3  # the most that a wall's normal points up or down: a lean of 17 degrees
+SCOUTS = (96, 16)  # columns and rows of the rays that find which parts to draw; only each column's longest counts
+SCOUT_WIDENING = 1.02  # puts the outermost column on the frame's edge
+SCOUT_GAP = 0.3  # metres: a part this near to a scout may show between two of them
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def planes(role: np.ndarray, up: np.ndarray, rightward: np.ndarray, backward: np
     Walls count by the way they face, and a run of fitted cabinets is its wall.
     """
     wall = np.where(backward > np.abs(rightward), AHEAD, np.where(rightward > 0, LEFT, RIGHT))
-    upright = (np.abs(up) < 0.3) & (role != Role.FURNITURE.value) & (role > 0)
+    upright = (np.abs(up) < UPRIGHT) & (role != Role.FURNITURE.value) & (role > 0)
     flat = np.where(role == Role.FLOOR.value, FLOOR, np.where(role == Role.CEILING.value, CEILING, OTHER))
     return np.where(upright & (flat == OTHER), wall, flat)
 
@@ -84,9 +88,9 @@ class Sight:
 
     def parts_in_view(self, camera: Camera, aspect: float) -> np.ndarray:
         """Indices of the parts that a level camera may show, nearest first: those on the ground that it overlooks."""
-        rays = frame_points(96, 16) @ lens(camera, aspect * 1.02)
+        rays = frame_points(*SCOUTS) @ lens(camera, aspect * SCOUT_WIDENING)
         reach = self.cast(np.array(camera.position), rays).distance.max(axis=0)
         eye = np.array(camera.position[::2])
         overlooked = shapely.linestrings(np.stack(np.broadcast_arrays(eye, eye + rays[0, :, ::2] * reach[:, None]), 1))
-        near = np.unique(shapely.STRtree(overlooked).query(self.footprints, "dwithin", 0.3)[0])
+        near = np.unique(shapely.STRtree(overlooked).query(self.footprints, "dwithin", SCOUT_GAP)[0])
         return near[np.argsort(shapely.distance(self.footprints[near], shapely.Point(eye)))]

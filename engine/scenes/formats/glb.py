@@ -13,11 +13,11 @@ from trimesh.visual.color import linear_to_srgb, srgb_to_linear
 from trimesh.visual.material import PBRMaterial
 
 from engine.scenes import finishes
-from engine.scenes.formats.front.files import MAX_BYTES
-from engine.scenes.formats.models import as_texture
+from engine.scenes.formats.textures import as_texture
 from engine.scenes.geometry import bounds_of, face_normals, faceted, ground_cover, joined, level_triangles, moved
 from engine.scenes.scene import (
     DEFAULT_HEIGHT,
+    MAX_BYTES,
     MAX_ROOMS,
     Material,
     Part,

@@ -15,7 +15,7 @@ from engine.scenes import finishes
 from engine.scenes.formats.front import files as front_files
 from engine.scenes.formats.front.files import front_fingerprint
 from engine.scenes.formats.front.load import load_front
-from engine.scenes.formats.models import PLAIN
+from engine.scenes.formats.front.models import PLAIN
 from engine.scenes.geometry import face_normals
 from engine.scenes.scene import DEFAULT_HEIGHT, Role
 from engine.storage.errors import RoomlensError

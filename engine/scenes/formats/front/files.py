@@ -8,13 +8,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from engine.scenes.formats.models import MODEL_FILE, TEXTURE_FILE, Stamp, stamp
-from engine.scenes.scene import MAX_ROOMS
+from engine.scenes.formats.front.models import MODEL_FILE, TEXTURE_FILE, Stamp, stamp
+from engine.scenes.scene import MAX_BYTES, MAX_ROOMS
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, file_digest
 from engine.storage.jsonl import problem_in
 
-MAX_BYTES = 200 * 2**20
 MAX_CHILDREN = 5_000  # of one room
 INFO_FILE = "model_info.json"
 _FOLDER_NAME = re.compile(r"\w[\w.-]{0,200}")

@@ -20,8 +20,8 @@ from engine.scenes.formats.front.files import (
     read_front,
     read_labels,
 )
+from engine.scenes.formats.front.models import MODEL_FILE, read_model
 from engine.scenes.formats.front.shell import Shell
-from engine.scenes.formats.models import MODEL_FILE, read_model
 from engine.scenes.geometry import bounds_of, moved, unit
 from engine.scenes.scene import Part, Role, Room, Scene, Surface, check_extent, check_triangles
 from engine.storage.errors import RoomlensError

@@ -10,8 +10,8 @@ import shapely
 from engine.homes.vocabulary.tables import BATHROOMS, OUTDOOR_ROOMS
 from engine.scenes import finishes
 from engine.scenes.formats.front.files import Mesh, MeshMaterial
-from engine.scenes.formats.models import read_texture
-from engine.scenes.formats.openings import door_leaf, find_openings, window_frame
+from engine.scenes.formats.front.models import read_texture
+from engine.scenes.formats.front.openings import door_leaf, find_openings, window_frame
 from engine.scenes.geometry import bounds_of, faceted, ground_cover, joined, level_triangles
 from engine.scenes.scene import DEFAULT_HEIGHT, Material, Opening, Part, Role, Room, Surface
 

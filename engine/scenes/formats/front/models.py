@@ -9,12 +9,12 @@ from PIL import Image
 from trimesh.exchange.obj import load_obj
 from trimesh.geometry import triangulate_quads
 
+from engine.scenes.formats.textures import as_texture
 from engine.scenes.geometry import faceted, joined, unit
 from engine.scenes.scene import Material, Surface
 
 MODEL_FILE = "raw_model.obj"
 TEXTURE_FILE = "texture.png"
-TEXTURE_SIDE = 512  # about one texel for each pixel of a 640x480 view
 CACHED = 384  # models, and textures: about 1 MB each
 PLAIN = (0.72, 0.69, 0.65)
 
@@ -37,13 +37,6 @@ def read_texture(path: Path) -> Image.Image | None:
 def read_model(folder: Path) -> tuple[Surface, ...]:
     """The model's surfaces in its own coordinates; none if the OBJ is unreadable."""
     return _model(folder, stamp(folder / MODEL_FILE), stamp(folder / TEXTURE_FILE))
-
-
-def as_texture(image: Image.Image) -> Image.Image:
-    """RGB of a bounded size. Alpha is dropped first: in an atlas it means nothing."""
-    texture = image.convert("RGB")
-    texture.thumbnail((TEXTURE_SIDE, TEXTURE_SIDE), Image.Resampling.BOX)
-    return texture
 
 
 @lru_cache(CACHED)
