@@ -1,12 +1,11 @@
 """The Review tab. It is drawn in the browser and talks to its own routes, so that a key press waits in no queue."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 
 import gradio as gr
 
 from app.access import Access
+from app.tabs.frontend import Frontend
 from app.tabs.review.api import PATH, Desk, mount
 from app.tabs.review.views import vocabulary
 from engine.engine import Engine
@@ -14,15 +13,7 @@ from engine.photos.results import PhotoResult
 from engine.reviews.intake import add_scored
 from engine.storage.errors import RoomlensError
 
-HERE = Path(__file__).with_name("static")
-SCRIPTS = (
-    "dom.js",
-    "form.js",
-    "photos.js",
-    "search.js",
-    "agreement.js",
-    "review.js",
-)
+FRONTEND = Frontend("review")
 
 
 class Workbench:
@@ -34,14 +25,9 @@ class Workbench:
 
     def build(self) -> None:
         """Nothing from the store goes in here: Gradio gives every component's settings to any visitor."""
-        constants = f"const API_PATH = {json.dumps(PATH)}, VOCABULARY = {json.dumps(vocabulary())};"
-        gr.HTML(
-            html_template='<div class="rv"></div>',
-            head=f"<style>{(HERE / 'review.css').read_text('utf-8')}</style>",
-            js_on_load="\n".join([constants, *((HERE / name).read_text("utf-8") for name in SCRIPTS)]),
-            apply_default_css=False,
-            elem_id="review",
-        )
+        passwords = self._desk.gate.access.mode == "password"
+        markup = FRONTEND.render("tab.html", vocabulary=vocabulary(), passwords=passwords)
+        FRONTEND.component(markup, entry="review.js", settings={"routes": PATH}, elem_id="review")
 
     def send_to_review(self, request: gr.Request, results: Sequence[PhotoResult]) -> str:
         """Keep a reviewer's scored uploads and queue them. Returns a message for them."""

@@ -1,5 +1,10 @@
 // Agreement between annotators, the model against their consensus, and one adapter against another.
 
+import { button, capital, figure, fill, h, percent, plural, select } from "./dom.js";
+import { NO_FILTERS } from "./photos.js";
+import { api } from "./server.js";
+import { labelOf, QUESTIONS, VOCABULARY } from "./vocabulary.js";
+
 const RELIABLE = 0.8; // Krippendorff's own thresholds
 const TENTATIVE = 0.667;
 
@@ -8,10 +13,9 @@ function table(headings, rows) {
   return h("div.rv-scroll", {}, h("table", {}, head, h("tbody", {}, rows)));
 }
 
-class AgreementView {
-  constructor(shell) {
-    Object.assign(this, { shell, key: "main", choice: {}, scoring: false });
-    this.node = h("section.rv-agreement");
+export class AgreementView {
+  constructor(shell, node) {
+    Object.assign(this, { shell, node, key: "main", choice: {}, scoring: false });
   }
 
   async open() {

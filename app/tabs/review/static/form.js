@@ -1,6 +1,9 @@
 // The answers for one photo: which questions apply, what is chosen, and who else said what.
 
-class AnswerForm {
+import { capital, h, percent, plural } from "./dom.js";
+import { QUESTIONS, VOCABULARY } from "./vocabulary.js";
+
+export class AnswerForm {
   constructor(card, settling, onchange) {
     Object.assign(this, { card, settling, onchange });
     const earlier = settling ? { answers: { ...this.unanimous(), ...card.standing }, note: card.settlement?.note } : card.mine;

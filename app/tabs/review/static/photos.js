@@ -1,28 +1,28 @@
 // The queue of photos. It is fetched whole, so moving on costs the same however long it is.
 
-const STATUSES = {
-  todo: "For me to judge",
-  untouched: "Judged by no one",
-  skipped: "Skipped by me",
-  mine: "Judged by me",
-  disputed: "Disputed: to settle",
-  agreed: "Agreed",
-  settled: "Settled",
-  incomplete: "An axis unanswered",
-  all: "All photos",
-};
+import { fill, h, partsOf } from "./dom.js";
+import { AnswerForm } from "./form.js";
+import { address, api } from "./server.js";
+import { VOCABULARY } from "./vocabulary.js";
+
 const PREFETCHED = 2;
-const NO_FILTERS = { status: "todo", facility: null, axis: null, disagreement: null };
+export const NO_FILTERS = { status: "todo", facility: null, axis: null, disagreement: null };
 const pictureOf = (photo) => address(`/photos/${photo}/picture`);
 
-class PhotosView {
-  constructor(shell, blind) {
-    this.shell = shell;
-    this.selection = { ...NO_FILTERS, blind };
+export class PhotosView {
+  constructor(shell, node, blind) {
+    Object.assign(this, { shell, node, parts: partsOf(node), selection: { ...NO_FILTERS, blind } });
     Object.assign(this, { photos: [], position: 0, done: [], form: null, cell: null });
-    this.filters = h("div.rv-filters");
-    this.body = h("div");
-    this.node = h("section", {}, this.filters, this.body);
+    const { filters, back, again, note } = this.parts;
+    const load = (changes) => shell.run(() => this.load(changes));
+    filters.addEventListener("change", ({ target }) => load({ [target.name]: target.value || null }));
+    back.addEventListener("click", () => load(NO_FILTERS));
+    again.addEventListener("click", () => load(this.cell ? NO_FILTERS : {}));
+    note.addEventListener("input", () => (this.form.note = note.value));
+    note.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && this.press("Enter"));
+    for (const button of node.querySelectorAll("[data-key]")) {
+      button.addEventListener("click", () => this.press(button.dataset.key));
+    }
   }
 
   /** Coming back to the view finds new photos, but keeps the one in hand and any half-made answers. */
@@ -63,8 +63,10 @@ class PhotosView {
     }
     Object.assign(this, { position, form });
     this.drawFilters();
-    fill(this.body, form ? this.workspace() : this.ending());
-    if (form) this.drawForm();
+    this.parts.workspace.hidden = !form;
+    this.parts.ending.hidden = Boolean(form);
+    if (form) this.drawWorkspace();
+    else this.drawEnding();
     this.shell.focus();
   }
 
@@ -116,7 +118,7 @@ class PhotosView {
     if (this.shell.waiting) return false; // a second Enter or click must not land on the next photo
     const action = this.actions()[key];
     if (action) this.shell.run(action);
-    else if (this.form && key === "n") this.noteBox.focus();
+    else if (this.form && key === "n") this.parts.note.focus();
     else if (this.form?.press(key)) this.drawForm();
     else return false;
     return true;
@@ -124,63 +126,24 @@ class PhotosView {
 
   drawFilters() {
     const { selection } = this;
-    const change = (changes) => this.shell.run(() => this.load(changes));
-    const menu = (label, key, options) =>
-      select(label, options, selection[key] ?? "", (value) => change({ [key]: value || null }));
-    const statuses = Object.entries(STATUSES).filter(([key]) => !selection.blind || VOCABULARY.blindStatuses.includes(key));
-    const facilities = QUESTIONS.main.options.map(({ value, label }) => [value, capital(label)]);
-    const axes = Object.entries(VOCABULARY.tasks).map(([key, { title }]) => [key, title]);
-    const menus = [
-      menu("Show", "status", statuses),
-      !selection.blind && [
-        menu("Facility", "facility", [["", "Any"], ...facilities]),
-        menu("Axis", "axis", [["", "Any"], ...axes]),
-        menu("Disagreement", "disagreement", [["", "Any or none"], ["people", "Between people"], ["model", "Model against people"]]),
-      ],
-    ];
-    const blind = button("", "Blind", () => this.press("b"), "B");
+    const { menus, blind, cell, back, progress } = this.parts;
+    for (const menu of menus.querySelectorAll("select")) menu.value = selection[menu.name] ?? "";
+    for (const filter of menus.querySelectorAll("[data-telling]")) filter.hidden = selection.blind;
     blind.setAttribute("aria-pressed", selection.blind);
-    blind.title = "Hide the model and other people. Only blind judgements count in alpha.";
-    fill(
-      this.filters,
-      this.cell ? [h("strong.rv-cell", {}, this.cell), button("", "Back to my queue", () => change(NO_FILTERS))] : [menus, blind],
-      this.form && h("span.rv-progress", {}, `${this.position + 1} of ${this.photos.length.toLocaleString("en")}`),
-    );
+    menus.hidden = Boolean(this.cell);
+    cell.hidden = back.hidden = !this.cell;
+    cell.textContent = this.cell;
+    progress.textContent = this.form && `${this.position + 1} of ${this.photos.length.toLocaleString("en")}`;
   }
 
-  workspace() {
+  drawWorkspace() {
     const { form } = this;
-    this.rows = h("div.rv-questions");
-    this.help = h("div.rv-definition");
-    this.noteBox = h("input.rv-note", {
-      value: form.note,
-      maxlength: VOCABULARY.limits.note,
-      placeholder: "Note (N)",
-      "aria-label": "Note",
-      oninput: () => (form.note = this.noteBox.value),
-      onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.press("Enter"),
-    });
-    const keys = [["0–9", "answer"], ["↑ ↓", "question"], ["← →", "change"], ["[ ]", "browse"]];
-    return h(
-      "div.rv-workspace",
-      { "data-photo": form.card.id },
-      h("figure.rv-stage", {}, this.picture, this.caption(form.card)),
-      h(
-        "div.rv-panel",
-        {},
-        this.rows,
-        h(
-          "div.rv-actions",
-          {},
-          button(".rv-primary", form.settling ? "Settle" : "Confirm", () => this.press("Enter"), "Enter"),
-          button("", "Skip", () => this.press("s"), "S"),
-          button("", "Undo", () => this.press("u"), "U"),
-          this.noteBox,
-        ),
-        h("p.rv-keys", {}, keys.map(([key, use]) => h("span", {}, h("kbd", {}, key), ` ${use}`))),
-      ),
-      this.help,
-    );
+    const { workspace, stage, confirm, note } = this.parts;
+    workspace.dataset.photo = form.card.id;
+    fill(stage, this.picture, this.caption(form.card));
+    confirm.textContent = form.settling ? "Settle" : "Confirm";
+    note.value = form.note;
+    this.drawForm();
   }
 
   caption(card) {
@@ -202,20 +165,18 @@ class PhotosView {
   }
 
   drawForm() {
-    const hadFocus = this.rows.contains(document.activeElement);
-    fill(this.rows, this.form.rows());
-    fill(this.help, this.form.definition());
+    const { questions, definition } = this.parts;
+    const hadFocus = questions.contains(document.activeElement);
+    fill(questions, this.form.rows());
+    fill(definition, this.form.definition());
     if (hadFocus) this.shell.focus();
   }
 
-  ending() {
-    const again = button("", "Look again", () => this.shell.run(() => this.load(this.cell ? NO_FILTERS : {})));
-    const buttons = h("div.rv-actions", {}, again, this.done.length > 0 && button("", "Undo", () => this.press("u"), "U"));
-    if (!this.stored) {
-      const how = ["Score photos on the Photos tab and send them here, or run ", h("code", {}, "roomlens review add FOLDER"), "."];
-      return notice("No photos to review yet", h("p", {}, how), buttons);
-    }
-    const title = this.photos.length ? "That was the last one" : "No photos here";
-    return notice(title, h("p", {}, "Choose another filter, or see under Agreement what is left to settle."), buttons);
+  drawEnding() {
+    const { emptyStore, emptyQueue, endingTitle, undoLast } = this.parts;
+    emptyStore.hidden = this.stored > 0;
+    emptyQueue.hidden = !this.stored;
+    endingTitle.textContent = this.photos.length ? "That was the last one" : "No photos here";
+    undoLast.hidden = !this.done.length;
   }
 }

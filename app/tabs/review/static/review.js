@@ -1,13 +1,27 @@
 // The Review tab's frame: sign-in, the three views, messages and the keyboard.
 
+import { AgreementView } from "./agreement.js";
+import { fill, h, partsOf } from "./dom.js";
+import { PhotosView } from "./photos.js";
+import { SearchView } from "./search.js";
+import { api, connect, post } from "./server.js";
+
 const MESSAGE_MS = 2000;
-const VIEW_TITLES = { photos: "Label photos", search: "Judge search", agreement: "Agreement" };
+const VIEWS = { photos: PhotosView, search: SearchView, agreement: AgreementView };
 
 class Shell {
   constructor(root) {
-    Object.assign(this, { root, name: null, views: null, waiting: 0, turn: Promise.resolve() });
-    this.message = h("span.rv-message", { role: "status" });
-    root.tabIndex = -1;
+    Object.assign(this, { root, parts: partsOf(root), name: null, views: null, waiting: 0, turn: Promise.resolve() });
+    const { message, signIn, signOut, exportAll } = this.parts;
+    this.message = message;
+    this.tabs = root.querySelectorAll("[data-go]");
+    for (const tab of this.tabs) tab.addEventListener("click", () => this.go(tab.dataset.go));
+    signIn.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.run(() => this.signIn());
+    });
+    signOut.addEventListener("click", () => this.run(() => this.signOut()));
+    exportAll.addEventListener("click", () => this.run(() => this.download()));
     document.addEventListener("keydown", (event) => this.onKey(event));
     // Nothing is fetched until the tab is opened, and opening it again finds photos sent meanwhile.
     let shown = false;
@@ -33,7 +47,6 @@ class Shell {
   fail(error) {
     const expired = error.status === 401 && this.current;
     if (expired) this.drawSignIn();
-    if (!this.message.isConnected) this.root.append(this.message);
     this.say(expired ? "Your session ended. Sign in again, and carry on where you were." : error.message, true);
   }
 
@@ -70,11 +83,14 @@ class Shell {
 
   async enter(blind = Boolean(this.preferences.blind)) {
     const { mode, name, reason } = await api("/session");
-    this.mode = mode;
-    if (mode === "off") return fill(this.root, notice("Reviewing is not available here", h("p", {}, reason)));
+    if (mode === "off") {
+      this.parts.reason.textContent = reason;
+      return this.showScreen("off");
+    }
     if (!name) return this.drawSignIn();
     if (name !== this.name) {
-      this.views = { photos: new PhotosView(this, blind), search: new SearchView(this), agreement: new AgreementView(this) };
+      const copy = (view) => document.importNode(this.root.querySelector(`[data-view=${view}]`).content.firstElementChild, true);
+      this.views = Object.fromEntries(Object.entries(VIEWS).map(([view, View]) => [view, new View(this, copy(view), blind)]));
       Object.assign(this, { name, view: "photos" });
     }
     await this.draw(this.view);
@@ -87,51 +103,38 @@ class Shell {
   async draw(view, prepare = (target) => target.open()) {
     await prepare(this.views[view]);
     Object.assign(this, { view, current: this.views[view] });
-    const tabs = Object.entries(VIEW_TITLES).map(([key, title]) =>
-      h("button", { type: "button", "aria-current": key === view, onclick: () => this.go(key) }, title),
-    );
-    const bar = h(
-      "div.rv-bar",
-      {},
-      h("nav", { "aria-label": "Review" }, tabs),
-      this.message,
-      h("span.rv-name", {}, this.name),
-      button("", "Export", () => this.run(() => this.download())),
-      button("", "Sign out", () => this.run(() => this.signOut())),
-    );
-    this.say("");
-    fill(this.root, bar, this.current.node);
+    for (const tab of this.tabs) tab.setAttribute("aria-current", tab.dataset.go === view);
+    this.parts.name.textContent = this.name;
+    this.parts.name.before(this.message);
+    fill(this.parts.view, this.current.node);
+    this.showScreen("desk");
     this.focus();
   }
 
-  drawSignIn() {
-    if (this.root.querySelector(".rv-sign-in")) return; // keep what is being typed
-    const field = (label, attributes) => h("label.rv-field", {}, h("span", {}, label), h("input", { required: true, ...attributes }));
-    const onsubmit = (event) => {
-      event.preventDefault();
-      const { blind, ...credentials } = Object.fromEntries(new FormData(event.target));
-      this.run(async () => {
-        await api("/sign-in", credentials);
-        await this.enter(Boolean(blind));
-        if (!this.current) throw new Error("The browser refused the sign-in cookie. Open this page in its own tab.");
-      });
-    };
-    const blind = h("input", { type: "checkbox", name: "blind", checked: Boolean(this.preferences.blind) });
-    const form = h(
-      "form.rv-sign-in",
-      { onsubmit },
-      h("h3", {}, this.mode === "name" ? "Who is reviewing?" : "Sign in to review"),
-      h("p", {}, "Check the model's answers, judge searches, and export what people agree on. Your judgements carry your name."),
-      field("Your name", { name: "name", maxlength: VOCABULARY.limits.name, autocomplete: "username" }),
-      this.mode === "password" && field("Password", { name: "password", type: "password", autocomplete: "current-password" }),
-      h("label.rv-check", {}, blind, "Start blind: hide the model and other people"),
-      h("button.rv-button.rv-primary", {}, "Start reviewing"),
-      this.message,
-    );
-    this.current = null;
+  showScreen(name) {
+    for (const screen of this.root.querySelectorAll("[data-screen]")) screen.hidden = screen.dataset.screen !== name;
     this.say("");
-    fill(this.root, form);
-    form.querySelector("input").focus({ preventScroll: true });
+  }
+
+  drawSignIn() {
+    const { signIn, name, view } = this.parts;
+    if (!signIn.hidden) return; // keep what is being typed
+    this.current = null;
+    fill(name);
+    fill(view);
+    signIn.reset();
+    signIn.elements.blind.checked = Boolean(this.preferences.blind);
+    signIn.append(this.message);
+    this.showScreen("sign-in");
+    signIn.elements.name.focus({ preventScroll: true });
+  }
+
+  async signIn() {
+    const { blind, ...credentials } = Object.fromEntries(new FormData(this.parts.signIn));
+    await api("/sign-in", credentials);
+    await this.enter(Boolean(blind));
+    if (!this.current) throw new Error("The browser refused the sign-in cookie. Open this page in its own tab.");
+    this.parts.signIn.reset();
   }
 
   async signOut() {
@@ -159,4 +162,7 @@ class Shell {
   }
 }
 
-new Shell(element.querySelector(".rv"));
+export function start({ element, root, settings }) {
+  connect(root + settings.routes);
+  new Shell(element.querySelector(".rv"));
+}

@@ -1,19 +1,18 @@
 // Marks search results relevant or not, and reports search quality over the marked wishes.
 
+import { button, figure, fill, h, notice, partsOf, plural } from "./dom.js";
+import { address, api } from "./server.js";
+import { VOCABULARY } from "./vocabulary.js";
+
 const WISHES_SHOWN = 12;
 
-class SearchView {
-  constructor(shell) {
-    Object.assign(this, { shell, wish: "", results: [], cards: [], active: 0 });
-    this.box = h("input", { placeholder: "Two bedrooms, a balcony, no leather", "aria-label": "Wish to judge", required: true });
-    const onsubmit = (event) => {
+export class SearchView {
+  constructor(shell, node) {
+    Object.assign(this, { shell, node, wish: "", results: [], cards: [], active: 0 }, partsOf(node));
+    this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       shell.run(() => this.search(this.box.value.trim()));
-    };
-    this.list = h("div.rv-results", {}, notice("Judge a search", h("p", {}, "Type a wish, then mark each result with Y or N.")));
-    this.report = h("aside.rv-report");
-    const form = h("form.rv-wish", { onsubmit }, this.box, h("button.rv-button.rv-primary", {}, "Show results"));
-    this.node = h("section.rv-search", {}, h("div", {}, form, this.list), this.report);
+    });
   }
 
   async open() {
