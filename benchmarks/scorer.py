@@ -16,7 +16,7 @@ from engine.models.hardware import best_hardware
 from engine.photos.models.adapter import Manifest
 from engine.photos.models.scorer import Scorer
 from engine.photos.models.vlm import Vlm
-from engine.photos.results import score_photos
+from engine.photos.results import ScoredPhoto, score_photos
 from train.scorer.dataset import Example, in_split, read_examples
 from train.scorer.metrics import markdown_table
 from train.scorer.paper.generative import generate
@@ -49,9 +49,9 @@ def _speed(scorer: Scorer, examples: list[Example]) -> list[list[str]]:
         for example in batch:
             ask_each(vlm, example)
         clock.append(time.perf_counter())
-        batched = list(score_photos(scorer.score, photos, len(photos)))
+        batched = [each for each in score_photos(scorer.score, photos, len(photos)) if isinstance(each, ScoredPhoto)]
         clock.append(time.perf_counter())
-        single = list(score_photos(scorer.score, photos, 1))
+        single = [each for each in score_photos(scorer.score, photos, 1) if isinstance(each, ScoredPhoto)]
         clock.append(time.perf_counter())
         for way, (began, ended) in zip(seconds, itertools.pairwise(clock), strict=True):
             seconds[way] += (ended - began) / len(examples)

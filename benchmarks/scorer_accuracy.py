@@ -54,15 +54,15 @@ def main(
     rows = [["measure", "result"], ["calibration error, raw", f"{pooled_error(outcomes):.3f}"]]
     rows += [["calibration error, cross-validated", f"{cross_validated_error(outcomes):.3f}"]]
     for name, views in {"sharp photos": sharp, f"the same, mirrored at {SMALL_SIDE} px": shrunk}.items():
-        found = [(each["sub"] or each["main"]) for each in _labels(answers_for(views, scorer.network))]
-        true = [view.example.labels["sub"] or view.example.labels["main"] for view in views]
+        found = [answer.labels.place for answer in answers_for(views, scorer.network)]
+        true = [view.example.labels.place for view in views]
         right, lured = sum(np.equal(found, true)), sum(place in MOSTLY_SMALL for place in found)
         rows += [[name, f"{right} of {len(views)} places right; {lured} given a class that is mostly small photos"]]
     print(markdown_table(rows))
 
 
 def _labels(answers: Sequence[Answer]) -> list[dict[str, Any]]:
-    return [answer.labels for answer in answers]
+    return [answer.labels.to_json() for answer in answers]
 
 
 def _linear_probe(train: Sequence[TrainingView], val: Sequence[TrainingView]) -> list[dict[str, Any]]:

@@ -5,23 +5,27 @@ import random
 
 from PIL import Image, ImageDraw
 
-from engine.photos.labels import check_labels
+from engine.photos.labels import Labels
 
-BEDROOM = check_labels(
+BEDROOM = Labels.parse(
     {"main": "room_interior", "sub": "bedroom", "view_type": "none", "room_type": "double"}
     | {"spatial_legibility": 4, "planes": {"floor": True, "ceiling": True, "walls": 2}}
     | {"activity_affordance": 4, "components": ["bed", "table", "storage", "lamp"]}
 )
-EXTERIOR = check_labels(
+EXTERIOR = Labels.parse(
     {"main": "accommodation_exterior", "contextual_openness": "40_to_59", "openness_percent": 50}
     | {"geometric_completeness": {"front": 4, "side": 1, "roof": 4}}
 )
-POOL = check_labels(
+POOL = Labels.parse(
     {"main": "outdoor_facility", "sub": "outdoor_pool_spa", "contextual_openness": "60_plus", "openness_percent": 70}
     | {"activity_affordance": 1, "components": ["pool"]}
 )
-IRRELEVANT = check_labels({"main": "irrelevant"})
+IRRELEVANT = Labels.parse({"main": "irrelevant"})
 WALLS = {"#e8dcc8": BEDROOM, "#5090f0": EXTERIOR, "#20c060": POOL, "#902020": IRRELEVANT}
+
+
+def changed(labels, changes):
+    return Labels.parse(labels.to_json() | changes)
 
 
 def room(seed, size=(640, 480), wall="#e8dcc8"):
@@ -44,6 +48,8 @@ def labelled_folder(folder, train=8, val=4, evidence=True):
         wall, labels = list(WALLS.items())[index % len(WALLS)]
         room(index, (160, 120), wall).save(folder / f"images/{index}.jpg")
         dropped = {} if evidence else {"planes": None, "components": None, "openness_percent": None}
-        lines.append({"file": f"images/{index}.jpg", "split": "train" if index < train else "val"} | labels | dropped)
+        lines.append(
+            {"file": f"images/{index}.jpg", "split": "train" if index < train else "val"} | labels.to_json() | dropped
+        )
     (folder / "labels.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     return folder

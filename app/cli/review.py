@@ -125,10 +125,11 @@ def _score(store: "Store", paths: Sequence[Path], engine: Engine) -> int:
     """Returns how many could not be read."""
     from tqdm import tqdm
 
+    from engine.photos.results import FailedPhoto
     from engine.reviews.intake import score_into
 
     results = tqdm(score_into(store, paths, engine.score, engine.scorer_name), "Scoring", len(paths), disable=None)
-    failures = [result for result in results if result.error]
+    failures = [result for result in results if isinstance(result, FailedPhoto)]
     for result in failures:
         typer.echo(f"{result.path}: {result.error}", err=True)
     return len(failures)

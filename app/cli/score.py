@@ -36,6 +36,7 @@ def score(
     from engine.photos.decode import find_photos
     from engine.photos.report.export import check_free, write_exports
     from engine.photos.report.gallery import arrange
+    from engine.photos.results import ScoredPhoto
 
     if untuned and adapter:
         raise RoomlensError("--adapter cannot go with --untuned.")
@@ -45,7 +46,7 @@ def score(
     listing, scored = [], 0
     for photo in _results(engine, ((str(path), path) for path in find_photos(paths)), ray):
         print_json(photo.to_json()) if as_json else print(_described(photo), flush=True)
-        scored += not photo.error
+        scored += isinstance(photo, ScoredPhoto)
         if export:
             listing.append(photo)
     if not scored:
@@ -71,9 +72,10 @@ def _score_all(engine: "Engine", photos: list[tuple[str, Path]]) -> list["PhotoR
 def _described(photo: "PhotoResult") -> str:
     from engine.photos.labels import TASKS, readable
     from engine.photos.report.advice import overall_score, rate, tip
+    from engine.photos.results import FailedPhoto
 
     name = "".join(letter if letter.isprintable() else "?" for letter in photo.name)
-    if photo.error:
+    if isinstance(photo, FailedPhoto):
         return f"{name}: not scored: {photo.error}"
     rated = {rating.axis: f"{rating.value}: {rating.evidence}" for rating in rate(photo.labels)}
     lines = [", ".join([f"{name}: {overall_score(photo)} of 100", *photo.flaws])]

@@ -1,15 +1,16 @@
-"""The photo vocabulary: the one table that prompts, training, reviews and the page all read.
+"""What can be said of a photo, and `Labels`, which says it: for prompts, training, reviews and the page alike.
 
 Facilities, axes and where each applies follow Hospitality-VQA (Lee et al., arXiv 2603.07868).
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Self
 
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+
+from engine.photos.places import EXTERIOR, INDOOR, IRRELEVANT, OUTDOOR, PLACES, ROOMS
 from engine.storage.errors import RoomlensError
-
-Labels = dict[str, Any]  # a value, or None, for each key of TASKS and EVIDENCE_KEYS
 
 SL, AA = "spatial_legibility", "activity_affordance"
 CO, GC = "contextual_openness", "geometric_completeness"
@@ -23,45 +24,18 @@ class Facility:
     axes: tuple[str, ...]
 
 
+def _subs(main: str) -> dict[str, str]:
+    """When one photo shows several, the earliest wins."""
+    return {name: place.definition for name, place in PLACES.items() if place.main == main}
+
+
 FACILITIES = {
-    "room_interior": Facility(
-        "inside a guest's own rooms, or looking out from them",
-        {  # when one photo shows several, the earliest wins
-            "bedroom": "a room to sleep in",
-            "kitchen": "a private kitchen or kitchenette",
-            "bathroom": "a room with a bath, shower, basin or toilet",
-            "living_room": "a private sitting room, dining room or study",
-        },
-        (SL, AA, VIEW, ROOM),
-    ),
-    "indoor_facility": Facility(
-        "an indoor area that all guests use",
-        {
-            "guest_lounge": "a lobby or lounge with seats",
-            "reception_desk": "the check-in desk",
-            "hallway": "a corridor",
-            "restaurant_cafe": "a restaurant, cafe or bar",
-            "indoor_pool": "a swimming pool under a roof",
-            "indoor_parking": "a parking garage",
-            "other_amenities": "any other, such as a gym, games room, meeting room, shop or sauna",
-        },
-        (SL, AA),
-    ),
-    "outdoor_facility": Facility(
-        "an open-air area laid out for guests",
-        {
-            "outdoor_pool_spa": "an open-air pool or hot tub",
-            "outdoor_lounge_bbq": "a terrace, garden or barbecue area",
-            "sports_recreation": "a court, pitch, course or playground",
-            "outdoor_parking": "an open-air car park",
-            "camping_area": "a campsite",
-        },
-        (AA, CO),
-    ),
-    "accommodation_exterior": Facility("mainly the outside of a house, hotel or block of flats", {}, (CO, GC)),
-    "irrelevant": Facility("anything else, such as scenery, people, animals, paperwork or a factory", {}, ()),
+    ROOMS: Facility("inside a guest's own rooms, or looking out from them", _subs(ROOMS), (SL, AA, VIEW, ROOM)),
+    INDOOR: Facility("an indoor area that all guests use", _subs(INDOOR), (SL, AA)),
+    OUTDOOR: Facility("an open-air area laid out for guests", _subs(OUTDOOR), (AA, CO)),
+    EXTERIOR: Facility(PLACES[EXTERIOR].definition, {}, (CO, GC)),
+    IRRELEVANT: Facility(PLACES[IRRELEVANT].definition, {}, ()),
 }
-MAIN_OF = {sub: main for main, facility in FACILITIES.items() for sub in facility.subs}
 
 COMPONENTS = {
     "bed": "a bed, bunk or cot",
@@ -168,13 +142,7 @@ TASKS = {
 EVIDENCE_OF = {SL: "planes", AA: "components", CO: "openness_percent"}
 EVIDENCE_KEYS = tuple(EVIDENCE_OF.values())
 
-_NAMES = {
-    "restaurant_cafe": "restaurant or café",
-    "outdoor_pool_spa": "outdoor pool or spa",
-    "outdoor_lounge_bbq": "terrace or garden",
-    "sports_recreation": "sports and recreation",
-    "accommodation_exterior": "exterior",
-}
+_NAMES = {key: place.name for key, place in PLACES.items()}
 
 
 def readable(value: Any) -> str:
@@ -200,53 +168,118 @@ def value_from_evidence(axis: str, evidence: Any) -> int | str:
     return list(TASKS[CO].values)[min(evidence // 20, 3)]
 
 
-def check_labels(record: Mapping[str, Any]) -> Labels:
-    """The labels and evidence of `record`, other keys dropped and absent ones None; or an error naming the fault.
-
-    Every task that applies needs a value and no other may have one. Evidence is optional, but must add up.
-    """
-    labels: Labels = {key: record.get(key) for key in (*TASKS, *EVIDENCE_KEYS)}
-    _check_choice("main", labels["main"], FACILITIES)
-    applicable = tasks_for(labels["main"], labels["sub"])
-    for key, task in TASKS.items():
-        value = labels[key]
-        if key not in applicable:
-            if value is not None:
-                raise RoomlensError(f"{key} does not apply to {labels['main']} here, so it must be null")
-        elif key == GC:
-            _check_parts(key, value, dict.fromkeys(FACES, task.values))
-        else:
-            _check_choice(key, value, FACILITIES[labels["main"]].subs if key == "sub" else task.values)
-    for axis, key in EVIDENCE_OF.items():
-        if labels[key] is not None:
-            labels[key] = _checked_evidence(key, labels[key])
-            if value_from_evidence(axis, labels[key]) != labels[axis]:
-                raise RoomlensError(f"{key} {labels[key]} does not add up to {axis} {labels[axis]}")
-    return labels
-
-
-def _checked_evidence(key: str, evidence: Any) -> Any:
-    if key == "planes":
-        _check_parts(key, evidence, {"floor": (True, False), "ceiling": (True, False), "walls": range(MOST_WALLS + 1)})
-    elif key == "components":
-        if not isinstance(evidence, list):
-            raise RoomlensError(f"components must be a list, not {evidence!r}")
-        for kind in evidence:
-            _check_choice("a component", kind, COMPONENTS)
-        return [kind for kind in COMPONENTS if kind in evidence]
-    elif type(evidence) is not int or not 0 <= evidence <= 100:
-        raise RoomlensError(f"{key} must be a whole number from 0 to 100, not {evidence!r}")
-    return evidence
-
-
-def _check_parts(key: str, value: Any, choices: Mapping[str, Any]) -> None:
-    if not isinstance(value, Mapping) or value.keys() != choices.keys():
-        raise RoomlensError(f"{key} must be an object with {', '.join(choices)}, not {value!r}")
-    for part, allowed in choices.items():
-        _check_choice(f"{key}.{part}", value[part], allowed)
-
-
-def _check_choice(key: str, value: Any, allowed: Any) -> None:
+def _choice(name: str, value: Any, choices: Collection[Any]) -> Any:
     # Types are compared too, because True == 1.
-    if not any(type(value) is type(choice) and value == choice for choice in allowed):
-        raise RoomlensError(f"{key} must be one of {', '.join(map(str, allowed))}, not {value!r}")
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        raise RoomlensError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+    return value
+
+
+def _one_of(choices: Collection[Any]) -> BeforeValidator:
+    def checked(value: Any, field: ValidationInfo) -> Any:
+        return _choice(str(field.field_name), value, choices)
+
+    return BeforeValidator(checked)
+
+
+def _some_of(choices: Collection[str], each: str) -> BeforeValidator:
+    """A list of `choices`, which is put in their order and rid of repeats."""
+
+    def checked(values: Any, field: ValidationInfo) -> tuple[str, ...]:
+        if not isinstance(values, list | tuple):
+            raise RoomlensError(f"{field.field_name} must be a list, not {values!r}")
+        given = {_choice(each, value, choices) for value in values}
+        return tuple(choice for choice in choices if choice in given)
+
+    return BeforeValidator(checked)
+
+
+FaceCode = Annotated[int, _one_of(TASKS[GC].values)]
+
+
+class Faces(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    front: FaceCode
+    side: FaceCode
+    roof: FaceCode
+
+
+class Planes(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    floor: Annotated[bool, _one_of((True, False))]
+    ceiling: Annotated[bool, _one_of((True, False))]
+    walls: Annotated[int, _one_of(range(MOST_WALLS + 1))]
+
+
+class Labels(BaseModel):
+    """One photo's answers to TASKS, then their evidence. None is for what does not apply, or is not known.
+
+    They always agree with each other: only tasks that apply have a value, and evidence adds up to its axis.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    main: Annotated[str, _one_of(FACILITIES)]
+    sub: Annotated[str, _one_of(TASKS["sub"].values)] | None = None
+    spatial_legibility: Annotated[int, _one_of(TASKS[SL].values)] | None = None
+    activity_affordance: Annotated[int, _one_of(TASKS[AA].values)] | None = None
+    contextual_openness: Annotated[str, _one_of(TASKS[CO].values)] | None = None
+    geometric_completeness: Faces | None = None
+    view_type: Annotated[str, _one_of(TASKS[VIEW].values)] | None = None
+    room_type: Annotated[str, _one_of(TASKS[ROOM].values)] | None = None
+    planes: Planes | None = None
+    components: Annotated[tuple[str, ...], _some_of(COMPONENTS, "a component")] | None = None
+    openness_percent: Annotated[int, Field(strict=True, ge=0, le=100)] | None = None
+
+    @classmethod
+    def parse(cls, record: Mapping[str, Any], complete: bool = True) -> Self:
+        """The labels among the keys of `record`, or an error that names the fault.
+
+        Unless `complete`, any task but the facility may be left unanswered. Evidence is always optional.
+        """
+        if record.get("main") is None:
+            raise RoomlensError("the facility (main) is missing")
+        try:
+            return cls.model_validate(record, context={"complete": complete})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise RoomlensError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}") from error
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def __getitem__(self, key: str) -> Any:
+        """A value as JSON holds it, for code that runs over TASKS or EVIDENCE_KEYS."""
+        return self.model_dump(mode="json", include={key})[key]
+
+    @property
+    def place(self) -> str:
+        """A key of PLACES, unless `sub` is unanswered."""
+        return self.sub or self.main
+
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        return tasks_for(self.main, self.sub)
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [task for task in self.tasks if getattr(self, task) is None]
+
+    @model_validator(mode="after")
+    def _agree(self, asked: ValidationInfo) -> Self:
+        subs, given = FACILITIES[self.main].subs, self.model_dump(mode="json", exclude_none=True)
+        if self.sub and subs and self.sub not in subs:
+            raise RoomlensError(f"{self.sub} is no kind of {self.main}, whose sub must be one of {', '.join(subs)}")
+        missing = self.unanswered if (asked.context or {}).get("complete", True) else []
+        for task in TASKS:
+            if task in given and task not in self.tasks:
+                raise RoomlensError(f"{task} does not apply to {self.place}, so it must be empty")
+            if task in missing:
+                choices = ", ".join(map(str, subs if task == "sub" else TASKS[task].values))
+                raise RoomlensError(f"{task} must be one of {choices}, but is unanswered")
+        for axis, key in EVIDENCE_OF.items():
+            if key in given and value_from_evidence(axis, given[key]) != given.get(axis):
+                raise RoomlensError(f"{key} {given[key]} does not add up to {axis} {given.get(axis)}")
+        return self

@@ -26,14 +26,11 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class PhotoResult:
-    """Has either an `error` or all the rest."""
-
+class ScoredPhoto:
     name: str
     path: Path
-    error: str | None = None
-    labels: Labels = field(default_factory=dict)
-    confidence: dict[str, float] = field(default_factory=dict)
+    labels: Labels
+    confidence: dict[str, float]
     flaws: tuple[str, ...] = ()
     embedding: np.ndarray | None = field(default=None, compare=False, repr=False)
 
@@ -42,11 +39,22 @@ class PhotoResult:
         return [task for task, chance in self.confidence.items() if chance < DOUBTFUL_BELOW]
 
     def to_json(self) -> dict[str, Any]:
-        if self.error:
-            return {"file": self.name, "error": self.error}
         unsure = self.confidence.get("sub", self.confidence["main"]) < TOSS_UP_BELOW
         confidence = {task: round(chance, 3) for task, chance in self.confidence.items()}
-        return {"file": self.name, **self.labels, "unsure": unsure, "confidence": confidence}
+        return {"file": self.name, **self.labels.to_json(), "unsure": unsure, "confidence": confidence}
+
+
+@dataclass(frozen=True)
+class FailedPhoto:
+    name: str
+    path: Path
+    error: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"file": self.name, "error": self.error}
+
+
+PhotoResult = ScoredPhoto | FailedPhoto
 
 
 def score_photos(
@@ -60,11 +68,11 @@ def score_photos(
         answers = iter(score(pictures) if pictures else [])
         for (name, path), picture in zip(batch, decoded, strict=True):
             if isinstance(picture, str):
-                yield PhotoResult(name, path, error=picture)
+                yield FailedPhoto(name, path, picture)
             else:
                 answer = next(answers)
                 flaws = find_flaws(picture)
-                yield PhotoResult(name, path, None, answer.labels, answer.confidence, flaws, answer.embedding)
+                yield ScoredPhoto(name, path, answer.labels, answer.confidence, flaws, answer.embedding)
 
 
 def _picture_or_error(path: Path) -> Image.Image | str:

@@ -1,4 +1,4 @@
-"""Labels as a flat form: one question per task, except geometric completeness, which has one per face."""
+"""`Labels` as the form and the journal spell them: flat, with a key for each task, but one for each face."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,14 +28,17 @@ QUESTIONS = {
 }
 
 
-def answers_of(labels: Mapping[str, Any]) -> Answers:
-    flat = {**labels, **(labels.get(GC) or {})}
+def answers_of(labels: Labels) -> Answers:
+    flat = labels.to_json() | (labels[GC] or {})
     return {key: flat[key] for key in QUESTIONS if flat.get(key) is not None}
 
 
-def labels_of(answers: Answers) -> Labels:
-    labels: Labels = {task: answers.get(task) for task in TASKS}
-    return labels | {GC: {face: answers[face] for face in FACES} if FACES[0] in answers else None}
+def labels_of(answers: Answers, complete: bool = True) -> Labels:
+    """As `Labels.parse`, whose errors it raises."""
+    if unknown := sorted(answers.keys() - QUESTIONS.keys()):
+        raise RoomlensError(f"{answers[unknown[0]]!r} is no answer to {unknown[0]}")
+    faces = {face: answers[face] for face in FACES if face in answers}
+    return Labels.parse({**answers, GC: faces or None}, complete)
 
 
 def answer_to(task: str, answers: Answers) -> tuple[int | str, ...]:
@@ -46,21 +49,3 @@ def answer_to(task: str, answers: Answers) -> tuple[int | str, ...]:
 def tasks_asked(answers: Mapping[str, Any]) -> tuple[str, ...]:
     """The tasks that apply, as far as the facility is known."""
     return tasks_for(answers["main"], answers.get("sub")) if answers.get("main") in FACILITIES else ("main",)
-
-
-def check_answers(answers: Answers, complete: bool) -> None:
-    """Unless `complete`, any task but the facility may be left out."""
-    main, asked = str(answers.get("main")), tasks_asked(answers)
-    if "main" not in answers:
-        raise RoomlensError("the facility (main) is missing")
-    for key, value in answers.items():
-        if key not in QUESTIONS or value not in QUESTIONS[key].values:
-            raise RoomlensError(f"{value!r} is no answer to {key}")
-    for task, keys in KEYS_OF.items():
-        given = answer_to(task, answers)
-        if given and task not in asked:
-            raise RoomlensError(f"{task} does not apply to {answers.get('sub', main)}, so it must be empty")
-        if task in asked and (given or complete) and len(given) < len(keys):
-            raise RoomlensError(f"{' and '.join(key for key in keys if key not in answers)} must be answered")
-    if "sub" in answers and answers["sub"] not in FACILITIES[main].subs:
-        raise RoomlensError(f"{answers['sub']} is no kind of {main}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from engine.photos.labels import MAIN_OF
+from engine.photos.places import PLACES
 from engine.reviews.answers import KEYS_OF, answer_to, tasks_asked
 from engine.reviews.records import Answers
 
@@ -57,4 +57,4 @@ def consensus_of(votes: Collection[Answers], settlement: Answers | None = None) 
 
 def _fits(task: str, answer: tuple[int | str, ...], standing: Answers) -> bool:
     """An outvoted annotator may be the only one who gave a sub-facility."""
-    return task != "sub" or MAIN_OF[str(answer[0])] == standing["main"]
+    return task != "sub" or PLACES[str(answer[0])].main == standing["main"]

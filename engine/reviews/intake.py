@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine.photos.decode import as_jpeg, decode
-from engine.photos.results import PhotoResult
+from engine.photos.results import FailedPhoto, PhotoResult
 from engine.reviews.answers import answers_of
 from engine.reviews.records import AnyRecord, Photo, Prediction
 from engine.reviews.store import Store
@@ -45,7 +45,7 @@ def add_scored(store: Store, results: Iterable[PhotoResult], model: str) -> list
     """Queue the photos that were scored, with the model's answers, and return their ids."""
     records: dict[str, list[AnyRecord]] = {}
     for result in results:
-        if result.error or (photo := photo_id(store, result.path)) in records:
+        if isinstance(result, FailedPhoto) or (photo := photo_id(store, result.path)) in records:
             continue
         known = store.find(photo)
         records[photo] = admit(store, photo, result.path, result.name)

@@ -1,6 +1,6 @@
 """What an annotator does to a photo on the page: judge, settle, skip and undo."""
 
-from engine.reviews.answers import check_answers
+from engine.reviews.answers import labels_of
 from engine.reviews.dossier import Dossier
 from engine.reviews.records import Answers, Judgement, Skip, Undo
 from engine.reviews.store import Store
@@ -26,7 +26,7 @@ class Judging:
 
     def judge(self, photo: str, annotator: str, answers: Answers, note: str = "", blind: bool = False) -> str:
         dossier = self.store.dossier(photo)
-        check_answers(answers, complete=True)
+        labels_of(answers)  # refuses what cannot be
         # The form starts from the annotator's own earlier answers, if any, and only otherwise from the model's.
         shown = None if blind or annotator.casefold() in dossier.votes else dossier.prediction(self.model)
         return self._save(
@@ -44,7 +44,7 @@ class Judging:
     def settle(self, photo: str, annotator: str, answers: Answers, note: str = "") -> str:
         if self.store.dossier(photo).consensus.status not in ("disputed", "settled"):
             raise RoomlensError("This photo is no longer disputed, so there is nothing to settle.")
-        check_answers(answers, complete=True)
+        labels_of(answers)  # refuses what cannot be
         return self._save(Judgement(photo=photo, annotator=annotator, answers=answers, source="settled", note=note))
 
     def skip(self, photo: str, annotator: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine.photos.decode import decode
-from engine.photos.labels import TASKS, Labels, check_labels
+from engine.photos.labels import TASKS, Labels
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest
 from engine.storage.jsonl import lines_of
@@ -49,7 +49,7 @@ def in_split(examples: Sequence[Example], split: str, required: bool = True) -> 
 
 
 def fingerprint(examples: Sequence[Example]) -> str:
-    return digest(*(json.dumps([each.path.name, each.path.stat().st_size, each.labels]) for each in examples))
+    return digest(*(json.dumps([each.path.name, each.path.stat().st_size, each.labels.to_json()]) for each in examples))
 
 
 def statistics(examples: Sequence[Example]) -> list[dict[str, object]]:
@@ -77,4 +77,4 @@ def _example(folder: Path, record: object) -> Example:
     path = folder / record["file"].replace("\\", "/")
     if not path.is_file():
         raise RoomlensError(f"there is no file {record['file']}")
-    return Example(path, record["split"], check_labels(record))
+    return Example(path, record["split"], Labels.parse(record))

@@ -38,7 +38,7 @@ def evaluate_local(examples: Sequence[Example], adapter: Path | None, manifest: 
     answers, truths = [], [example.labels for example in examples]
     for start in tqdm(range(0, len(examples), hardware.batch_size), "batches"):
         answers += scorer.score([example.picture() for example in examples[start : start + hardware.batch_size]])
-    scores = task_scores([answer.labels for answer in answers], truths)
+    scores = task_scores([answer.labels.to_json() for answer in answers], truths)
     return Evaluation(scores, pooled_error(list(zip(answers, truths, strict=True))))
 
 

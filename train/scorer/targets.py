@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from engine.photos.labels import AA, CO, COMPONENTS, EVIDENCE_OF, GC, ROOM, SL, VIEW, Labels, value_from_evidence
+from engine.photos.labels import AA, CO, COMPONENTS, EVIDENCE_OF, GC, SL, Labels, value_from_evidence
 from engine.photos.models.slots import LOGITS, SLOT_OF_LOGIT, SLOTS, slot_probabilities, task_probabilities
 from train.scorer.views import TrainingView
 
@@ -60,14 +60,14 @@ class Targets:
 
 def known_values(labels: Labels) -> dict[str, list[Any]]:
     """For each slot that `labels` speak of, the values that agree with them."""
-    known = {"place": labels["sub"] or labels["main"], "view": labels[VIEW], "beds": labels[ROOM]}
+    known: dict[str, Any] = {"place": labels.place, "view": labels.view_type, "beds": labels.room_type}
     known |= (labels["planes"] or {}) | (labels[GC] or {})
-    if labels["components"] is not None:
-        known |= {kind: kind in labels["components"] for kind in COMPONENTS}
+    if labels.components is not None:
+        known |= {kind: kind in labels.components for kind in COMPONENTS}
     values = {slot: [value] for slot, value in known.items() if value is not None}
     if labels[CO]:
         shares = [share for share in SLOTS["surroundings"].values if value_from_evidence(CO, share) == labels[CO]]
-        percent = labels["openness_percent"]
+        percent = labels.openness_percent
         values["surroundings"] = shares if percent is None else [min(shares, key=lambda share: abs(share - percent))]
     return values
 

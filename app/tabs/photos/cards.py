@@ -10,7 +10,7 @@ from engine.photos.flaws import FLAWS
 from engine.photos.labels import AA, CO, GC, ROOM, SL, TASKS, VIEW, readable
 from engine.photos.report.advice import SCORE_RULE, Rating, overall_score, rate, tip
 from engine.photos.report.gallery import ORDER_RULE, Gallery
-from engine.photos.results import PhotoResult
+from engine.photos.results import FailedPhoto, PhotoResult, ScoredPhoto
 
 PREVIEW_SIDE = 480
 GOOD, FAIR = 85, 60
@@ -66,7 +66,7 @@ def arranged(gallery: Gallery, previews: Mapping[Path, str]) -> str:
 
 
 def card(photo: PhotoResult, previews: Mapping[Path, str], position: str = "", left_out: str = "") -> str:
-    if photo.error:
+    if isinstance(photo, FailedPhoto):
         return _failure(photo)
     labels, name, score = photo.labels, escape(photo.name), overall_score(photo)
     place = "sub" if labels["sub"] else "main"
@@ -85,7 +85,7 @@ def card(photo: PhotoResult, previews: Mapping[Path, str], position: str = "", l
     )
 
 
-def _bar(rating: Rating, photo: PhotoResult) -> str:
+def _bar(rating: Rating, photo: ScoredPhoto) -> str:
     percent, title = round(100 * rating.merit), TASKS[rating.axis].title
     return (
         f'<div class="photo-axis" title="{_sureness(photo, rating.axis)}">'
@@ -95,20 +95,20 @@ def _bar(rating: Rating, photo: PhotoResult) -> str:
     )
 
 
-def _chip(text: str, photo: PhotoResult, task: str) -> str:
+def _chip(text: str, photo: ScoredPhoto, task: str) -> str:
     return f'<span class="photo-chip" title="{_sureness(photo, task)}">{text}{_doubt(photo, task)}</span>'
 
 
-def _doubt(photo: PhotoResult, task: str) -> str:
+def _doubt(photo: ScoredPhoto, task: str) -> str:
     return f'<em class="photo-doubt" title="{_sureness(photo, task)}">unsure</em>' if task in photo.doubtful else ""
 
 
-def _sureness(photo: PhotoResult, task: str) -> str:
+def _sureness(photo: ScoredPhoto, task: str) -> str:
     return f"{photo.confidence[task]:.0%} sure"
 
 
-def _failure(photo: PhotoResult) -> str:
-    return f'<p class="photo-failure"><b>{escape(photo.name)}</b> was not scored: {escape(photo.error or "")}.</p>'
+def _failure(photo: FailedPhoto) -> str:
+    return f'<p class="photo-failure"><b>{escape(photo.name)}</b> was not scored: {escape(photo.error)}.</p>'
 
 
 def _grade(score: int) -> str:

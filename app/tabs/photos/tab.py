@@ -17,7 +17,7 @@ from engine.engine import Engine
 from engine.photos.decode import SUFFIXES, is_photo_name
 from engine.photos.report.export import write_exports
 from engine.photos.report.gallery import arrange
-from engine.photos.results import PhotoResult
+from engine.photos.results import PhotoResult, ScoredPhoto
 from engine.storage.errors import RoomlensError
 
 Updates = dict[Any, Any]  # component: its new value
@@ -98,7 +98,7 @@ class PhotosTab:
     def send(self, listing: Session, request: gr.Request) -> None:
         if self.send_to_review:
             with shown_as_message():
-                gr.Info(self.send_to_review(request, [photo for photo in listing.photos if not photo.error]))
+                gr.Info(self.send_to_review(request, listing.photos))
 
     def _score(self, listing: Session, photos: list[tuple[str, Path]]) -> Iterator[Updates]:
         if len(listing.photos) + len(photos) > PHOTOS_PER_REQUEST:
@@ -113,7 +113,7 @@ class PhotosTab:
         try:
             for done, photo in enumerate(self.engine.score(photos), 1):
                 listing.photos.append(photo)
-                if not photo.error:
+                if isinstance(photo, ScoredPhoto):
                     listing.previews[photo.path] = cards.preview(photo.path)
                 shown += cards.card(photo, listing.previews)
                 yield {self.summary: cards.progress(done, len(photos)), self.cards: shown}

@@ -16,6 +16,7 @@ from app.access import Access, Gate, Refusal
 from app.tabs.review import views
 from app.tabs.review.views import Json
 from engine.engine import Engine
+from engine.photos.results import FailedPhoto
 from engine.reviews.agreement import confusion
 from engine.reviews.exchange.export import export_reviews
 from engine.reviews.intake import PHOTOS_PER_SAVE, score_into, unscored
@@ -167,8 +168,9 @@ def score_some(desk: TheDesk) -> Json:
     """A few photos a call, so that the page can show progress and visitors get their turn at the model."""
     store, model = desk.judging.store, desk.judging.model
     results = list(score_into(store, unscored(store, model)[:PHOTOS_PER_SAVE], desk.engine.score, model))
-    if results and all(result.error for result in results):
-        raise RoomlensError(f"{results[0].name} in the store cannot be scored: {results[0].error}")
+    failed = [result for result in results if isinstance(result, FailedPhoto)]
+    if failed and len(failed) == len(results):
+        raise RoomlensError(f"{failed[0].name} in the store cannot be scored: {failed[0].error}")
     return {"left": len(unscored(store, model))}
 
 

@@ -13,7 +13,6 @@ from engine.photos.labels import (
     AA,
     CO,
     COMPONENTS,
-    EVIDENCE_KEYS,
     EVIDENCE_OF,
     FACES,
     FACILITIES,
@@ -23,10 +22,12 @@ from engine.photos.labels import (
     SL,
     TASKS,
     VIEW,
+    Labels,
     tasks_for,
     value_from_evidence,
 )
-from engine.photos.models.slots import PLANES, SLOTS, main_of, slot_probabilities, task_probabilities
+from engine.photos.models.slots import PLANES, SLOTS, slot_probabilities, task_probabilities
+from engine.photos.places import PLACES
 from engine.photos.results import Answer
 
 Chances = dict[Any, float]  # value: probability
@@ -60,18 +61,18 @@ def _answer(chances: dict[str, Chances]) -> Answer:
     places = chances["place"]
     main = _likeliest(chances["main"])
     sub = max(FACILITIES[main].subs, key=places.__getitem__, default=None)
-    labels = dict.fromkeys((*TASKS, *EVIDENCE_KEYS)) | {"main": main, "sub": sub}
+    labels: dict[str, Any] = {"main": main, "sub": sub}
     confidence = {"main": chances["main"][main]}
     for task in tasks_for(main, sub)[1:]:
         if task == "sub":
             confidence[task] = places[sub]
             continue
         labels[task], chance = _axis(task, chances)
-        applies = sum(p for place, p in places.items() if task in tasks_for(main_of(place), place))
+        applies = sum(p for place, p in places.items() if task in tasks_for(PLACES[place].main, place))
         confidence[task] = chance * applies
         if task in EVIDENCE_OF:
             labels[EVIDENCE_OF[task]] = _evidence(task, labels[task], chances)
-    return Answer(labels, confidence)
+    return Answer(Labels.parse(labels), confidence)
 
 
 def _axis(axis: str, chances: dict[str, Chances]) -> tuple[Any, float]:

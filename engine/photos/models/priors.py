@@ -1,34 +1,18 @@
 """Answers that training saw little or nothing of, such as an indoor pool, recognised by SigLIP from a description."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
 from engine.models.backbone import Backbone
 from engine.photos.models.slots import LOGITS, SLOTS, slot_probabilities
+from engine.photos.places import PLACES
 
 SHARPNESS = 100  # about SigLIP's own scale from cosines to logits
 HANDICAP = 1.0  # logits by which a rare answer's description must beat the others to draw level
-DESCRIPTIONS = {
-    "place": {
-        "bedroom": ["a bedroom", "a hotel room"],
-        "kitchen": ["a kitchen"],
-        "bathroom": ["a bathroom", "a bathtub", "a shower"],
-        "living_room": ["a living room", "a dining room"],
-        "guest_lounge": ["a hotel lobby"],
-        "reception_desk": ["a reception desk"],
-        "hallway": ["a corridor"],
-        "restaurant_cafe": ["a restaurant", "a cafe", "a bar"],
-        "indoor_pool": ["an indoor swimming pool"],
-        "indoor_parking": ["an underground parking garage"],
-        "other_amenities": ["a gym", "a conference room", "a games room", "a sauna", "a shop"],
-        "outdoor_pool_spa": ["an outdoor swimming pool", "a hot tub"],
-        "outdoor_lounge_bbq": ["a patio", "a garden"],
-        "sports_recreation": ["a tennis court", "a playground", "a golf course", "a sports field"],
-        "outdoor_parking": ["an outdoor parking lot"],
-        "camping_area": ["a campsite"],
-        "accommodation_exterior": ["the outside of a house", "the facade of a hotel"],
-        "irrelevant": ["a landscape", "an animal", "a person", "a document", "a poster", "a factory"],
-    },
+DESCRIPTIONS: dict[str, dict[str, Sequence[str]]] = {
+    "place": {name: place.descriptions for name, place in PLACES.items()},
     "view": {
         "none": ["a room"],
         "city": ["a room with a view of the city"],

@@ -14,9 +14,7 @@ from engine.photos.labels import (
     CO,
     COMPONENTS,
     FACES,
-    FACILITIES,
     GC,
-    MAIN_OF,
     MOST_COMPONENTS,
     MOST_WALLS,
     ROOM,
@@ -25,6 +23,7 @@ from engine.photos.labels import (
     VIEW,
     value_from_evidence,
 )
+from engine.photos.places import PLACES
 
 Probabilities = dict[str, Tensor]  # slot or task: (photos, its values)
 
@@ -41,10 +40,9 @@ class Slot:
         return (torch.arange(count) - (count - 1) / 2)[None] if self.ordered else torch.eye(count)
 
 
-PLACES = tuple(place for main, facility in FACILITIES.items() for place in facility.subs or [main])
 PRESENCE = Slot((False, True), ordered=True)
 SLOTS = {
-    "place": Slot(PLACES),
+    "place": Slot(tuple(PLACES)),
     "floor": PRESENCE,
     "ceiling": PRESENCE,
     "walls": Slot(tuple(range(MOST_WALLS + 1))),
@@ -64,10 +62,6 @@ SLOT_OF_OUTPUT = torch.repeat_interleave(torch.tensor(OUTPUTS))
 SLOT_OF_LOGIT = torch.repeat_interleave(torch.tensor(LOGITS))
 
 
-def main_of(place: str) -> str:
-    return MAIN_OF.get(place, place)
-
-
 def slot_probabilities(logits: Tensor) -> Probabilities:
     return {name: part.softmax(1) for name, part in zip(SLOTS, logits.float().split(LOGITS, 1), strict=True)}
 
@@ -76,7 +70,7 @@ def task_probabilities(slots: Probabilities) -> Probabilities:
     """The distribution over the values of each task that spans several slots or values of a slot."""
     kinds = _sum_of([slots[kind] for kind in COMPONENTS])
     return {
-        "main": _grouped(slots["place"], "main", [main_of(place) for place in PLACES]),
+        "main": _grouped(slots["place"], "main", [place.main for place in PLACES.values()]),
         SL: _sum_of([slots[plane] for plane in PLANES]),
         AA: _grouped(kinds, AA, [min(count, MOST_COMPONENTS) for count in range(kinds.shape[1])]),
         CO: _grouped(slots["surroundings"], CO, [value_from_evidence(CO, p) for p in SLOTS["surroundings"].values]),

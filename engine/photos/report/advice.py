@@ -5,29 +5,11 @@ from dataclasses import dataclass
 
 from engine.photos.flaws import FLAWS
 from engine.photos.labels import AA, BLOCKED, CO, CUT, FACES, GC, HIDDEN, SL, WHOLE, Labels, readable
-from engine.photos.results import PhotoResult
+from engine.photos.places import PLACES
+from engine.photos.results import ScoredPhoto
 
 GOOD_PLANES = 4
 FLAW_PENALTY = 15
-# For each sub-facility: the training photos' median count of components, and the kinds worth bringing into the frame.
-USUAL = {
-    "bedroom": (4, "bed lamp table storage seating"),
-    "kitchen": (4, "cooking sink counter fridge storage"),
-    "bathroom": (3, "sink shower toilet bath"),
-    "living_room": (4, "seating table lamp screen storage"),
-    "guest_lounge": (3, "seating table lamp"),
-    "reception_desk": (2, "counter seating"),
-    "hallway": (0, ""),
-    "restaurant_cafe": (3, "table seating counter"),
-    "indoor_pool": (2, "pool seating"),  # no training photo: as for an outdoor pool
-    "indoor_parking": (1, "parking"),
-    "other_amenities": (2, "seating table"),
-    "outdoor_pool_spa": (2, "pool seating shade"),
-    "outdoor_lounge_bbq": (2, "seating table shade"),
-    "sports_recreation": (1, "play"),
-    "outdoor_parking": (1, "parking"),
-    "camping_area": (1, "tent"),
-}
 COMPONENT_NAMES = {
     "cooking": "cooker",
     "bath": "bathtub",
@@ -58,13 +40,13 @@ def rate(labels: Labels) -> list[Rating]:
     return [rating(labels) for axis, rating in _RATINGS.items() if labels[axis] is not None]
 
 
-def overall_score(photo: PhotoResult) -> int:
+def overall_score(photo: ScoredPhoto) -> int:
     """0 to 100, by SCORE_RULE."""
     merits = [rating.merit for rating in rate(photo.labels)] or [0]
     return max(0, round(100 * sum(merits) / len(merits)) - FLAW_PENALTY * len(photo.flaws))
 
 
-def tip(photo: PhotoResult) -> str:
+def tip(photo: ScoredPhoto) -> str:
     """One change for the weakest axis, then the cure for any flaw."""
     ratings = rate(photo.labels)
     if not ratings:
@@ -96,20 +78,20 @@ def _legibility(labels: Labels) -> Rating:
 
 def _affordance(labels: Labels) -> Rating:
     count, seen = labels[AA], labels["components"]
-    usual, kinds = USUAL[labels["sub"]]
-    wanted = " or ".join([component_name(kind) for kind in kinds.split() if kind not in seen][:2])
+    usual, kinds = PLACES[labels.place].usual, PLACES[labels.place].worth_showing
+    wanted = " or ".join([component_name(kind) for kind in kinds if kind not in seen][:2])
     advice = f"Shows less to use than is usual here: if you can, bring the {wanted} into the frame."
     evidence = ", ".join(map(component_name, seen)) or "nothing to use"
     return Rating(AA, f"{count} (usual: {usual})", evidence, min(count / usual, 1) if usual else 1, advice)
 
 
 def _openness(labels: Labels) -> Rating:
-    subject = "area" if labels["sub"] else "building"
+    subject = "area" if labels.sub else "building"
     advice = {
         "under_20": f"The {subject} fills the frame: step back to show its setting.",
         "60_plus": f"The {subject} is lost in its surroundings: move closer, or crop the sky and ground.",
     }.get(labels[CO], "")
-    evidence = f"about {labels['openness_percent']}% of the frame is surroundings"
+    evidence = f"about {labels.openness_percent}% of the frame is surroundings"
     return Rating(CO, readable(labels[CO]), evidence, 0.5 if advice else 1, advice)
 
 

@@ -10,7 +10,7 @@ from engine.photos.decode import as_jpeg, decode
 from engine.photos.labels import FACES, GC, TASKS
 from engine.photos.report.advice import SCORE_RULE, overall_score, tip
 from engine.photos.report.gallery import ORDER_RULE, Gallery
-from engine.photos.results import PhotoResult
+from engine.photos.results import ScoredPhoto
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import write_csv
 
@@ -77,6 +77,6 @@ def _records(gallery: Gallery) -> list[dict[str, Any]]:
     ]
 
 
-def _record(photo: PhotoResult, position: int | None, left_out: str | None) -> dict[str, Any]:
+def _record(photo: ScoredPhoto, position: int | None, left_out: str | None) -> dict[str, Any]:
     advice = {"score": overall_score(photo), "tip": tip(photo), "flaws": list(photo.flaws), "doubtful": photo.doubtful}
     return photo.to_json() | {"position": position, "left_out": left_out} | advice

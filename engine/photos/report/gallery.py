@@ -6,17 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.photos.places import IRRELEVANT, PLACES
 from engine.photos.report.advice import overall_score
-from engine.photos.results import PhotoResult
+from engine.photos.results import FailedPhoto, PhotoResult, ScoredPhoto
 
 DUPLICATE_COSINE = 0.95
-# The order in which guests want to see a place. The cover is the best photo of one of the first COVER_AREAS.
-TOUR = (
-    *("bedroom", "accommodation_exterior", "living_room", "outdoor_pool_spa", "bathroom", "kitchen", "indoor_pool"),
-    *("outdoor_lounge_bbq", "restaurant_cafe", "guest_lounge", "reception_desk", "camping_area", "other_amenities"),
-    *("sports_recreation", "hallway", "outdoor_parking", "indoor_parking"),
-)
-COVER_AREAS = 4
+COVER_STOPS = 4  # the cover is the best photo of a place this early in the tour
 EXPECTED = {
     "a bedroom": {"bedroom"},
     "a bathroom": {"bathroom"},
@@ -32,53 +27,49 @@ ORDER_RULE = (
 
 @dataclass(frozen=True)
 class LeftOut:
-    photo: PhotoResult
+    photo: ScoredPhoto
     reason: str
 
 
 @dataclass(frozen=True)
 class Gallery:
-    ordered: list[PhotoResult]  # the first is the cover
+    ordered: list[ScoredPhoto]  # the first is the cover
     left_out: list[LeftOut]
-    unreadable: list[PhotoResult]
+    unreadable: list[FailedPhoto]
     missing: list[str]  # keys of EXPECTED
 
 
 def arrange(photos: Iterable[PhotoResult]) -> Gallery:
     """By ORDER_RULE."""
     photos = list(photos)
-    best_first = sorted((photo for photo in photos if not photo.error), key=overall_score, reverse=True)
-    kept: list[PhotoResult] = []
+    best_first = sorted((photo for photo in photos if isinstance(photo, ScoredPhoto)), key=overall_score, reverse=True)
+    kept: list[ScoredPhoto] = []
     left_out = []
     for photo in best_first:
-        if _area(photo) == "irrelevant":
+        if photo.labels.main == IRRELEVANT:
             left_out.append(LeftOut(photo, "irrelevant"))
         elif twin := next((other for other in kept if _alike(photo, other)), None):
             left_out.append(LeftOut(photo, f"near-duplicate of {twin.name}"))
         else:
             kept.append(photo)
-    shown = {_area(photo) for photo in kept}
+    shown = {photo.labels.place for photo in kept}
     missing = [name for name, areas in EXPECTED.items() if not areas & shown]
-    return Gallery(_as_tour(kept), left_out, [photo for photo in photos if photo.error], missing)
+    return Gallery(_as_tour(kept), left_out, [photo for photo in photos if isinstance(photo, FailedPhoto)], missing)
 
 
-def _as_tour(best_first: list[PhotoResult]) -> list[PhotoResult]:
+def _as_tour(best_first: list[ScoredPhoto]) -> list[ScoredPhoto]:
     seen: Counter[str] = Counter()
     stops = []
     for photo in best_first:
-        stops.append((seen[_area(photo)], TOUR.index(_area(photo)), photo))
-        seen[_area(photo)] += 1
+        stops.append((seen[photo.labels.place], PLACES[photo.labels.place].stop, photo))
+        seen[photo.labels.place] += 1
     tour = [photo for *_, photo in sorted(stops, key=lambda stop: stop[:2])]
-    covers = [photo for photo in tour if _area(photo) in TOUR[:COVER_AREAS]] or tour
+    covers = [photo for photo in tour if PLACES[photo.labels.place].stop <= COVER_STOPS] or tour
     cover = max(covers, key=overall_score, default=None)
     return sorted(tour, key=lambda photo: photo is not cover)
 
 
-def _area(photo: PhotoResult) -> str:
-    return photo.labels["sub"] or photo.labels["main"]
-
-
-def _alike(one: PhotoResult, other: PhotoResult) -> bool:
+def _alike(one: ScoredPhoto, other: ScoredPhoto) -> bool:
     if one.embedding is None or other.embedding is None:
         return False
     return float(np.dot(one.embedding, other.embedding)) >= DUPLICATE_COSINE

@@ -82,7 +82,7 @@ def _new_splits(dossiers: Sequence[Dossier]) -> list[SplitChoice]:
 
 
 def _row(dossier: Dossier) -> dict[str, Any]:
-    labels = labels_of(dossier.consensus.standing)
+    labels = labels_of(dossier.consensus.standing).to_json()
     evidence = {key: _evidence(dossier, axis, key) for axis, key in EVIDENCE_OF.items()}
     return {"file": f"images/{dossier.id}.jpg", "name": dossier.name, "split": dossier.split, **labels, **evidence}
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from engine.photos.labels import EVIDENCE_KEYS, check_labels
-from engine.reviews.answers import QUESTIONS, check_answers, labels_of, tasks_asked
+from engine.photos.labels import EVIDENCE_KEYS, Labels
+from engine.reviews.answers import QUESTIONS, labels_of, tasks_asked
 from engine.reviews.exchange.label_file import OPTIONAL, REQUIRED, LabelRow, read_label_rows
 from engine.reviews.intake import admit, photo_id
 from engine.reviews.records import MAX_NOTE, Answers, AnyRecord, Judgement, Split, SplitChoice, annotator_name
@@ -83,7 +83,7 @@ class _Importer:
         dossier = self.store.find(photo)
         earlier = dossier.votes.get(self.annotator.casefold()) if dossier else None
         answers = _merged(earlier.answers if earlier else {}, cells)
-        check_answers(answers, complete=False)
+        labels = labels_of(answers, complete=False)
         line, first = self._taken.setdefault(photo, (row.line, answers))
         if first != answers:
             raise RoomlensError(f"{row.text('file')} is the same photo as on line {line}, with other labels")
@@ -100,7 +100,7 @@ class _Importer:
             answers=answers,
             source="import",
             blind=self.blind,
-            evidence=self._evidence(row, answers),
+            evidence=self._evidence(row, labels),
             note=row.text("note")[:MAX_NOTE],
         )
         if earlier and _adds_nothing(judgement, earlier):
@@ -108,7 +108,7 @@ class _Importer:
             return
         self.records.append(judgement)
         self.counts.judgements += 1
-        self.counts.partial += any(labels_of(answers)[task] is None for task in tasks_asked(answers))
+        self.counts.partial += bool(labels.unanswered)
 
     def _photo(self, row: LabelRow) -> tuple[str, list[AnyRecord]]:
         written = row.text("file")
@@ -138,13 +138,13 @@ class _Importer:
             path /= part if part in matches else matches[0]
         return path if path.is_file() else None
 
-    def _evidence(self, row: LabelRow, answers: Answers) -> dict[str, Any]:
+    def _evidence(self, row: LabelRow, labels: Labels) -> dict[str, Any]:
         evidence = {}
         for key in EVIDENCE_KEYS:
             if (value := row.evidence(key)) is None:
                 continue
             try:
-                evidence[key] = check_labels(labels_of(answers) | {key: value})[key]
+                evidence[key] = Labels.parse(labels.to_json() | {key: value})[key]
             except RoomlensError:
                 self.counts.evidence_dropped += 1
         return evidence

@@ -1,6 +1,6 @@
 """Small real stores to test against."""
 
-from engine.photos.results import PhotoResult
+from engine.photos.results import ScoredPhoto
 from engine.reviews.answers import answers_of, labels_of, tasks_asked
 from engine.reviews.intake import add_scored
 from tests import pictures
@@ -19,7 +19,7 @@ def draw(path, seed):
 
 def scored(path, answers, confidence=0.9, name=None):
     confidences = dict.fromkeys(tasks_asked(answers), 0.95) | {tasks_asked(answers)[-1]: confidence}
-    return PhotoResult(name or path.name, path, labels=labels_of(answers), confidence=confidences)
+    return ScoredPhoto(name or path.name, path, labels=labels_of(answers), confidence=confidences)
 
 
 def add_photos(store, predictions, first=0, model=MODEL):

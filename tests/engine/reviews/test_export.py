@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from engine.photos.labels import check_labels
+from engine.photos.labels import Labels
 from engine.reviews.exchange.export import export_reviews
 from engine.reviews.exchange.importing import import_file
 from engine.reviews.intake import add_scored
@@ -24,7 +24,7 @@ def exported(store, out):
 
 
 def by_content(folder):
-    return {(folder / row["file"]).read_bytes(): (row["split"], check_labels(row)) for row in rows_of(folder)}
+    return {(folder / row["file"]).read_bytes(): (row["split"], Labels.parse(row)) for row in rows_of(folder)}
 
 
 def test_only_photos_whose_labels_all_stand_are_exported(store, judging, tmp_path):
@@ -33,7 +33,7 @@ def test_only_photos_whose_labels_all_stand_are_exported(store, judging, tmp_pat
     judging.judge(disputed, "Ana", BEDROOM)
     judging.judge(disputed, "Ben", BEDROOM | {"view_type": "city"})
     [row] = exported(store, tmp_path / "out")
-    assert check_labels(row)["geometric_completeness"] == {"front": 4, "side": 1, "roof": 4}
+    assert Labels.parse(row)["geometric_completeness"] == {"front": 4, "side": 1, "roof": 4}
     assert (row["name"], row["openness_percent"]) == ("0.jpg", None)
     assert (tmp_path / "out" / row["file"]).read_bytes() == (tmp_path / "originals/0.jpg").read_bytes()
 
@@ -100,7 +100,7 @@ def test_real_labels_come_back_as_they_went_in(store, shared, tmp_path):
     import_file(store, tmp_path / "labels.jsonl", "Ana", photos=shared / "photos")
 
     def comparable(row):
-        return row["split"], check_labels(row)
+        return row["split"], Labels.parse(row)
 
     came_back = {f"images/{row['name']}": comparable(row) for row in exported(store, tmp_path / "out")}
     assert came_back == {row["file"]: comparable(row) for row in sample}

@@ -31,8 +31,12 @@ def cells(change):
     return [[row[0], *map(change, row[1:])] for row in ROWS]
 
 
+def tasks_of(answers):
+    return labels_of(answers).model_dump(include=set(TASKS))
+
+
 def faces_together(write):
-    labels = [labels_of(answers) for answers in EXPECTED.values()]
+    labels = [tasks_of(answers) for answers in EXPECTED.values()]
     rows = [
         [row[0], *(each | {GC: each[GC] and write(each[GC])}).values()] for row, each in zip(ROWS, labels, strict=True)
     ]
@@ -85,7 +89,7 @@ def test_every_ordinary_form_reads_the_same(store, labels, form):
 
 
 def test_json_lines_as_windows_saves_them(store, labels):
-    lines = [json.dumps({"File": f"images/{name}"} | labels_of(answers)) for name, answers in EXPECTED.items()]
+    lines = [json.dumps({"File": f"images/{name}"} | tasks_of(answers)) for name, answers in EXPECTED.items()]
     labels.with_suffix(".jsonl").write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
     import_file(store, labels.with_suffix(".jsonl"), "Ana")
     assert imported(store) == EXPECTED

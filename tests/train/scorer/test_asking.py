@@ -9,7 +9,7 @@ from PIL import Image
 
 from engine.photos.labels import AA, GC, SL
 from engine.storage.errors import RoomlensError
-from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, labelled_folder
+from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed, labelled_folder
 from tests.train.scorer.commands import run, run_json
 from train.scorer.paper.questions import final_answer, instruction, pairs
 
@@ -20,7 +20,7 @@ def test_only_the_tasks_that_apply_are_asked():
     assert pairs(IRRELEVANT) == [(instruction("main"), "irrelevant")]
 
 
-@pytest.mark.parametrize("labels", [BEDROOM, EXTERIOR, BEDROOM | {"planes": None, "components": None}])
+@pytest.mark.parametrize("labels", [BEDROOM, EXTERIOR, changed(BEDROOM, {"planes": None, "components": None})])
 def test_reasoning_ends_in_the_direct_answer(labels):
     assert [final_answer(reply, True) for _, reply in pairs(labels, True)] == [reply for _, reply in pairs(labels)]
 

@@ -10,13 +10,13 @@ import torch
 from safetensors.torch import load_file
 
 from engine.models.hardware import cpu_hardware
-from engine.photos.labels import AA, SL, check_labels
+from engine.photos.labels import AA, SL, Labels
 from engine.photos.models.adapter import HEADS, LORA, Manifest, adapter_name
 from engine.photos.models.lora import load_lora
 from engine.photos.models.slots import LOGITS, slot_probabilities, task_probabilities
 from engine.photos.models.vlm import Vlm
 from engine.storage.errors import RoomlensError
-from tests.pictures import BEDROOM, labelled_folder, room
+from tests.pictures import BEDROOM, changed, labelled_folder, room
 from tests.train.scorer.commands import run, run_json
 from train.scorer import loop
 from train.scorer.dataset import Example, read_examples
@@ -44,7 +44,7 @@ def test_three_photos_without_evidence_or_val_train_qwen(tiny_models, tiny_qwen,
     folder = labelled_folder(tmp_path / "data", train=3, val=0, evidence=False)
     run("train", "--data", folder, "--out", tmp_path / "out", *tiny_models, "--vlm", tiny_qwen)
     photos = run_json("score", folder, "--adapter", tmp_path / "out")
-    assert len([check_labels(photo) for photo in photos]) == 3
+    assert len([Labels.parse(photo) for photo in photos]) == 3
 
 
 def test_going_on_from_an_adapter_keeps_what_it_knew(tiny_adapter, data, tmp_path):
@@ -57,7 +57,7 @@ def test_going_on_from_an_adapter_keeps_what_it_knew(tiny_adapter, data, tmp_pat
 
 
 def test_a_count_is_learnt_without_its_evidence(tmp_path):
-    labels = BEDROOM | {"planes": None, "components": None, SL: 1, AA: 2}
+    labels = changed(BEDROOM, {"planes": None, "components": None, SL: 1, AA: 2})
     targets = Targets.of([TrainingView(Example(tmp_path, "train", labels), True, tmp_path)])
     logits = torch.zeros(1, sum(LOGITS), requires_grad=True)
     optimizer = torch.optim.Adam([logits], 0.2)
@@ -156,4 +156,4 @@ def test_two_processes_train_one_adapter(tiny_models, data, tmp_path):
     done = subprocess.run([*launch, "--nproc-per-node=2", *command], env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Wrote") == 1
-    assert len([check_labels(photo) for photo in run_json("score", data, "--adapter", tmp_path / "out")]) == 8
+    assert len([Labels.parse(photo) for photo in run_json("score", data, "--adapter", tmp_path / "out")]) == 8

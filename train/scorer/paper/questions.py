@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image
 
-from engine.photos.labels import AA, CO, FACES, GC, SL, TASKS, Labels, readable, tasks_for
+from engine.photos.labels import AA, CO, FACES, GC, SL, TASKS, Labels, readable
 
 Ask = Callable[[Image.Image, str, int], str]  # picture, instruction, most tokens: the model's reply
 MARKER = "Answer:"
@@ -27,19 +27,13 @@ def answer_text(value: Any) -> str:
 
 def pairs(labels: Labels, reasoning: bool = False) -> list[tuple[str, str]]:
     """(instruction, reply) for each task that applies."""
-    return [
-        (instruction(task, reasoning), _reply(task, labels, reasoning))
-        for task in tasks_for(labels["main"], labels["sub"])
-    ]
+    return [(instruction(task, reasoning), _reply(task, labels, reasoning)) for task in labels.tasks]
 
 
 def ask_all(ask: Ask, picture: Image.Image, truth: Labels, reasoning: bool = False) -> dict[str, str]:
     """Each task's answer. As in the paper, the true facility decides which tasks are asked."""
     tokens = REASONING_TOKENS if reasoning else ANSWER_TOKENS
-    return {
-        task: final_answer(ask(picture, instruction(task, reasoning), tokens), reasoning)
-        for task in tasks_for(truth["main"], truth["sub"])
-    }
+    return {task: final_answer(ask(picture, instruction(task, reasoning), tokens), reasoning) for task in truth.tasks}
 
 
 def final_answer(reply: str, reasoning: bool = False) -> str:
@@ -54,10 +48,10 @@ def _reply(task: str, labels: Labels, reasoning: bool) -> str:
 
 
 def _reason(task: str, labels: Labels) -> str:
-    if task == SL and (planes := labels["planes"]):
-        return "Planes in view: " + ", ".join(f"{plane} {int(count)}" for plane, count in planes.items()) + "."
-    if task == AA and labels["components"]:
-        return f"I can see {', '.join(labels['components'])}."
-    if task == CO and labels["openness_percent"] is not None:
-        return f"Surroundings take about {labels['openness_percent']}% of the picture."
+    if task == SL and labels.planes:
+        return "Planes in view: " + ", ".join(f"{plane} {int(count)}" for plane, count in labels.planes) + "."
+    if task == AA and labels.components:
+        return f"I can see {', '.join(labels.components)}."
+    if task == CO and labels.openness_percent is not None:
+        return f"Surroundings take about {labels.openness_percent}% of the picture."
     return f"I can see: {readable(labels[task]) if task == GC else TASKS[task].values[labels[task]]}."

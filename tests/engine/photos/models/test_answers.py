@@ -7,13 +7,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.photos.labels import AA, CO, GC, ROOM, SL, TASKS, check_labels, tasks_for
+from engine.photos.labels import CO, GC, SL, TASKS, Labels
 from engine.photos.models.answers import calibrated, read_answers
 from engine.photos.models.priors import DESCRIBED, DESCRIPTIONS, Priors
-from engine.photos.models.slots import LOGITS, PLACES, PLANES, SLOTS, slot_probabilities, task_probabilities
+from engine.photos.models.slots import LOGITS, PLANES, SLOTS, slot_probabilities, task_probabilities
 from engine.photos.results import Answer
-from engine.storage.errors import RoomlensError
-from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT
+from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed
 from train.scorer.calibration import cross_validated_error, fit_calibration, pooled_error
 from train.scorer.metrics import task_scores
 
@@ -25,8 +24,8 @@ def random_logits(seed, scale=2):
 @given(st.integers(0, 10**6), st.sampled_from([0, 1, 5, 200]))
 def test_any_logits_give_valid_labels_whose_evidence_adds_up(seed, scale):
     for answer in read_answers(random_logits(seed, scale)):
-        assert check_labels(answer.labels) == answer.labels
-        assert tuple(answer.confidence) == tasks_for(answer.labels["main"], answer.labels["sub"])
+        assert Labels.parse(answer.labels.to_json()) == answer.labels
+        assert tuple(answer.confidence) == answer.labels.tasks
         assert all(0 <= chance <= 1.001 for chance in answer.confidence.values())
 
 
@@ -44,50 +43,19 @@ def test_a_description_can_win_only_for_a_rare_answer():
     assert all(tuple(values) == SLOTS[slot].values for slot, values in DESCRIPTIONS.items())
     priors = Priors(torch.eye(len(DESCRIBED)))
     priors.rare[:] = 0
-    priors.rare[PLACES.index("indoor_pool")] = 1
+    priors.rare[SLOTS["place"].values.index("indoor_pool")] = 1
     logits = torch.zeros(2, sum(LOGITS))
-    logits[:, PLACES.index("outdoor_pool_spa")] = 20
+    logits[:, SLOTS["place"].values.index("outdoor_pool_spa")] = 20
     texts = [text for *_, text in DESCRIBED]
     looks = priors.texts[[texts.index("a photo of an indoor swimming pool"), texts.index("a photo of a kitchen")]]
     found = read_answers(priors(logits, looks / 10))
-    assert [answer.labels["sub"] for answer in found] == ["indoor_pool", "outdoor_pool_spa"]
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"sub": "hallway", ROOM: None}, "sub must be one of bedroom"),
-        ({"sub": "kitchen"}, "room_type does not apply"),
-        ({SL: None}, "spatial_legibility must be one of"),
-        ({SL: True, "planes": None}, "spatial_legibility must be one of"),
-        ({AA: 2}, "does not add up"),
-        ({"components": ["piano"]}, "a component must be"),
-        ({"openness_percent": 30}, "does not add up"),
-    ],
-)
-def test_wrong_labels_are_explained(change, cause):
-    with pytest.raises(RoomlensError, match=cause):
-        check_labels(BEDROOM | change)
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers(-1, 7) | st.floats() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["front", "walls"]), inner),
-    max_leaves=4,
-)
-
-
-@given(st.sampled_from([BEDROOM, EXTERIOR]), st.sampled_from(list(BEDROOM)), JSON)
-def test_any_json_value_is_accepted_or_explained(labels, key, value):
-    try:
-        assert check_labels(labels | {key: value})[key] == value
-    except RoomlensError as error:
-        assert str(error)
+    assert [answer.labels.sub for answer in found] == ["indoor_pool", "outdoor_pool_spa"]
 
 
 def test_an_axis_lost_to_a_wrong_facility_is_wrong_and_faces_count_together():
-    nearly = EXTERIOR | {GC: EXTERIOR[GC] | {"roof": 1}}
-    scores = task_scores([EXTERIOR, nearly, IRRELEVANT, IRRELEVANT], [EXTERIOR] * 3 + [IRRELEVANT])
+    nearly = changed(EXTERIOR, {GC: EXTERIOR[GC] | {"roof": 1}})
+    answers = [labels.to_json() for labels in (EXTERIOR, nearly, IRRELEVANT, IRRELEVANT)]
+    scores = task_scores(answers, [EXTERIOR] * 3 + [IRRELEVANT])
     assert list(scores) == ["main", CO, GC]
     assert [round(score.accuracy) for score in scores.values()] == [75, 67, 33]
     assert round(scores["main"].balanced) == 83

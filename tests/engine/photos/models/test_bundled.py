@@ -23,8 +23,8 @@ def score(engine, paths):
 def test_our_renders_are_recognised(engine):
     names = ["bathroom", "bedroom", "kitchen", "living-room"]
     photos = score(engine, [assets.EXAMPLE_PHOTOS / f"{name}.webp" for name in names])
-    assert [photo.labels["sub"] for photo in photos] == ["bathroom", "bedroom", "kitchen", "living_room"]
-    assert "bed" in photos[1].labels["components"]
+    assert [photo.labels.sub for photo in photos] == ["bathroom", "bedroom", "kitchen", "living_room"]
+    assert "bed" in photos[1].labels.components
     assert not arrange(photos).left_out
 
 
@@ -49,6 +49,6 @@ def test_a_photo_scores_the_same_however_it_was_saved(engine, tmp_path):
 def test_real_photos(engine, shared):
     examples = in_split(read_examples(shared / "photos"), "val")[:32]
     photos = score(engine, [example.path for example in examples])
-    scores = task_scores([photo.labels for photo in photos], [example.labels for example in examples])
+    scores = task_scores([photo.labels.to_json() for photo in photos], [example.labels for example in examples])
     assert scores["main"].accuracy > 90
     assert mean_accuracy(scores) > 65

@@ -10,7 +10,7 @@ from PIL import Image
 
 from engine.models.backbone import Backbone
 from engine.models.hardware import Hardware
-from engine.photos.labels import EVIDENCE_KEYS, TASKS, check_labels
+from engine.photos.labels import EVIDENCE_KEYS, TASKS, Labels
 from engine.photos.models.adapter import HEADS, MANIFEST
 from engine.photos.models.reader import QUESTION, SlotReader
 from engine.photos.models.scorer import Scorer
@@ -74,7 +74,7 @@ def test_bad_files_are_named_and_the_rest_scored(tiny_adapter, tmp_path):
     assert names == ["a/room.jpg", "b/cut.jpg", "b/room.jpg", 'c/객실, "A".JPG', "gone.jpg"]
     assert list(photos[1]) == list(photos[4]) == ["file", "error"]
     assert list(photos[0]) == ["file", *TASKS, *EVIDENCE_KEYS, "unsure", "confidence"]
-    assert check_labels(photos[3])["sub"] == "bedroom"
+    assert Labels.parse(photos[3]).sub == "bedroom"
 
 
 def test_a_listing_is_exported_but_never_over_an_earlier_one(tiny_adapter, tmp_path):

@@ -9,18 +9,19 @@ import pytest
 from PIL import Image, ImageEnhance, ImageFilter
 
 from engine.photos.flaws import find_flaws
-from engine.photos.labels import AA, CO, COMPONENTS, GC, MAIN_OF, SL
-from engine.photos.report.advice import USUAL, overall_score, tip
+from engine.photos.labels import AA, CO, COMPONENTS, GC, SL
+from engine.photos.places import PLACES
+from engine.photos.report.advice import overall_score, tip
 from engine.photos.report.export import write_exports
-from engine.photos.report.gallery import TOUR, arrange
-from engine.photos.results import PhotoResult
-from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, POOL, room
+from engine.photos.report.gallery import arrange
+from engine.photos.results import FailedPhoto, ScoredPhoto
+from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, POOL, changed, room
 
-CLOSE_UP = BEDROOM | {SL: 1, "planes": {"floor": False, "ceiling": False, "walls": 1}}
+CLOSE_UP = changed(BEDROOM, {SL: 1, "planes": {"floor": False, "ceiling": False, "walls": 1}})
 
 
 def photo(labels, name="a.jpg", path=Path("a.jpg"), **more):
-    return PhotoResult(name, path, None, labels, {"main": 0.4}, **more)
+    return ScoredPhoto(name, path, labels, {"main": 0.4}, **more)
 
 
 @pytest.mark.parametrize(
@@ -28,13 +29,17 @@ def photo(labels, name="a.jpg", path=Path("a.jpg"), **more):
     [
         (BEDROOM, 100, "keep it as it is"),
         (CLOSE_UP, 62, "Only one wall and no floor or ceiling: step back to a corner"),
-        (BEDROOM | {SL: 3, "planes": {"floor": True, "ceiling": False, "walls": 2}}, 88, "No ceiling in view: tilt up"),
-        (BEDROOM | {AA: 2, "components": ["bed", "lamp"]}, 75, "bring the table or storage into the frame"),
-        (POOL | {AA: 2, "components": ["seating", "pool"]}, 75, "lost in its surroundings"),
-        (EXTERIOR | {CO: "under_20", "openness_percent": 10}, 75, "step back to show its setting"),
-        (EXTERIOR | {GC: {"front": 2, "side": 1, "roof": 1}}, 50, "cuts off the front"),
-        (EXTERIOR | {GC: {"front": 4, "side": 1, "roof": 3}}, 75, "hides the roof"),
-        (EXTERIOR | {GC: {"front": 4, "side": 1, "roof": 1}}, 75, "side does not show"),
+        (
+            changed(BEDROOM, {SL: 3, "planes": {"floor": True, "ceiling": False, "walls": 2}}),
+            88,
+            "No ceiling in view: tilt up",
+        ),
+        (changed(BEDROOM, {AA: 2, "components": ["bed", "lamp"]}), 75, "bring the table or storage into the frame"),
+        (changed(POOL, {AA: 2, "components": ["seating", "pool"]}), 75, "lost in its surroundings"),
+        (changed(EXTERIOR, {CO: "under_20", "openness_percent": 10}), 75, "step back to show its setting"),
+        (changed(EXTERIOR, {GC: {"front": 2, "side": 1, "roof": 1}}), 50, "cuts off the front"),
+        (changed(EXTERIOR, {GC: {"front": 4, "side": 1, "roof": 3}}), 75, "hides the roof"),
+        (changed(EXTERIOR, {GC: {"front": 4, "side": 1, "roof": 1}}), 75, "side does not show"),
         (IRRELEVANT, 0, "leave it out"),
     ],
 )
@@ -50,9 +55,8 @@ def test_a_flaw_costs_points_and_gets_its_cure():
 
 
 def test_the_tables_cover_every_area():
-    assert set(TOUR) == {*MAIN_OF, "accommodation_exterior"}
-    assert USUAL.keys() == MAIN_OF.keys()
-    assert all(count <= len(COMPONENTS.keys() & kinds.split()) for count, kinds in USUAL.values())
+    assert sorted(place.stop for place in PLACES.values()) == list(range(1, len(PLACES) + 1))
+    assert all(place.usual <= len(COMPONENTS.keys() & place.worth_showing) for place in PLACES.values())
 
 
 def test_flaws():
@@ -71,9 +75,9 @@ def test_a_gallery_leads_with_its_best_and_shows_each_area_before_repeating():
             photo(BEDROOM, "blurred twin", flaws=("blurred",), embedding=one),
             photo(POOL, "pool", embedding=other),
             photo(IRRELEVANT, "receipt"),
-            PhotoResult("broken", Path(), error="the file is empty"),
+            FailedPhoto("broken", Path(), error="the file is empty"),
             photo(BEDROOM, "bedroom", flaws=(), embedding=one),
-            photo(EXTERIOR | {CO: "60_plus"}, "outside"),
+            photo(changed(EXTERIOR, {CO: "60_plus", "openness_percent": 60}), "outside"),
         ]
     )
     assert [each.name for each in gallery.ordered] == ["bedroom", "outside", "pool", "close-up"]
@@ -90,7 +94,7 @@ def test_exports_keep_names_as_text_and_photos_upright(tmp_path):
     room(0).rotate(90, expand=True).save(tmp_path / "a.jpg", exif=exif)
     names = ["room.jpg", "room.jpg", "décran.png", '객실, "A".jpg', "=1+1", "../up.jpg"]
     photos = [photo(BEDROOM, name, tmp_path / "a.jpg") for name in names]
-    extra = [photo(IRRELEVANT, "bill.jpg", tmp_path / "a.jpg"), PhotoResult("bad.jpg", Path(), error="empty")]
+    extra = [photo(IRRELEVANT, "bill.jpg", tmp_path / "a.jpg"), FailedPhoto("bad.jpg", Path(), error="empty")]
     table, report, archive = write_exports(arrange(photos + extra), tmp_path / "out")
 
     rows = list(csv.DictReader(io.StringIO(table.read_text("utf-8-sig"))))
