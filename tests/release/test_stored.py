@@ -50,6 +50,11 @@ def rows_of(path):
     return list(csv.DictReader(text.splitlines())) if path.suffix == ".csv" else json_lines(text)
 
 
+def labels_by_picture(export):
+    rows = rows_of(export / "labels.jsonl")
+    return {(export / row["file"]).read_bytes(): [row[key] for key in ("split", *LABELS)] for row in rows}
+
+
 def cut_to(old, new):
     """`new` without the keys that `old` lacks, at any depth."""
     if isinstance(old, dict):
@@ -129,8 +134,4 @@ def test_the_export_is_still_training_data():
 def test_the_export_can_be_imported():
     run("review", "import", "export/labels.jsonl", "--as", "fourth", "--store", "other")
     run("review", "export", "--store", "other", "--out", "new")
-    old, new = (
-        {row["file"]: [row[key] for key in ("split", *LABELS)] for row in rows_of(Path(folder, "labels.jsonl"))}
-        for folder in ("export", "new")
-    )
-    assert new == old
+    assert labels_by_picture(Path("new")) == labels_by_picture(Path("export"))
