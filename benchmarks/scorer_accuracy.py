@@ -18,10 +18,9 @@ from engine.photos.labels import TASKS, tasks_for
 from engine.photos.models.scorer import Scorer
 from engine.photos.results import Answer
 from train.scorer.calibration import cross_validated_error, pooled_error
-from train.scorer.dataset import in_split, read_examples
+from train.scorer.dataset import answer_text, in_split, read_examples
 from train.scorer.metrics import accuracy_table, commonest_answers, markdown_table, task_scores
 from train.scorer.one_pass import answers_for
-from train.scorer.paper.questions import answer_text
 from train.scorer.views import SMALL_SIDE, TrainingView, encode_missing, load_features, views_of
 
 MOSTLY_SMALL = ("guest_lounge", "reception_desk", "hallway", "outdoor_parking")

@@ -2,18 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
 from engine.photos.decode import decode
-from engine.photos.labels import TASKS, Labels
+from engine.photos.labels import FACES, TASKS, Labels
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest
 from engine.storage.jsonl import lines_of
-from train.scorer.paper.questions import answer_text
 
 SPLITS = ("train", "val", "test")
 
@@ -50,6 +50,10 @@ def in_split(examples: Sequence[Example], split: str, required: bool = True) -> 
 
 def fingerprint(examples: Sequence[Example]) -> str:
     return digest(*(json.dumps([each.path.name, each.path.stat().st_size, each.labels.to_json()]) for each in examples))
+
+
+def answer_text(value: Any) -> str:
+    return ",".join(f"{face}={value[face]}" for face in FACES) if isinstance(value, Mapping) else str(value)
 
 
 def statistics(examples: Sequence[Example]) -> list[dict[str, object]]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.photos.labels import TASKS, Labels
-from train.scorer.paper.questions import answer_text
+from train.scorer.dataset import answer_text
 
 CALIBRATION_BINS = 10
 

@@ -1,11 +1,11 @@
 """The paper's way of asking: one instruction per task, a short answer, and a strict match."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from PIL import Image
 
 from engine.photos.labels import AA, CO, FACES, GC, SL, TASKS, Labels, readable
+from train.scorer.dataset import answer_text
 
 Ask = Callable[[Image.Image, str, int], str]  # picture, instruction, most tokens: the model's reply
 MARKER = "Answer:"
@@ -19,10 +19,6 @@ def instruction(task: str, reasoning: bool = False) -> str:
     form = f"the codes as {answer_text(dict.fromkeys(FACES, 'N'))}" if task == GC else "one label from before a colon"
     ending = f'Say what you see, then write "{MARKER}" and {form}.' if reasoning else f"Reply with only {form}."
     return f"Task: {about.title.lower()} of this lodging photo. {about.definition}\n{choices}\n{ending}"
-
-
-def answer_text(value: Any) -> str:
-    return ",".join(f"{face}={value[face]}" for face in FACES) if isinstance(value, Mapping) else str(value)
 
 
 def pairs(labels: Labels, reasoning: bool = False) -> list[tuple[str, str]]:
