@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from tabulate import tabulate
 
 from engine.photos.labels import TASKS, Labels
 from train.scorer.dataset import answer_text
@@ -67,5 +68,5 @@ def accuracy_table(methods: Mapping[str, Mapping[str, TaskScore]]) -> str:
 
 
 def markdown_table(rows: Sequence[Sequence[object]]) -> str:
-    header, *body = rows
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *body))
+    """The first row is the header."""
+    return tabulate(rows, "firstrow", "github", stralign=None, disable_numparse=True)

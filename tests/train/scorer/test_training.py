@@ -18,7 +18,7 @@ from engine.photos.models.vlm import Vlm
 from engine.storage.errors import RoomlensError
 from tests.pictures import BEDROOM, changed, labelled_folder, room
 from tests.train.scorer.commands import run, run_json
-from train.scorer import loop
+from train.scorer import checkpoints
 from train.scorer.dataset import Example, read_examples
 from train.scorer.paper.questions import pairs
 from train.scorer.paper.training import reply_loss
@@ -101,16 +101,16 @@ def test_the_papers_recipe_lowers_the_loss(request, data, tmp_path, model, recip
 def test_an_interrupted_run_ends_as_an_unbroken_one(tiny_models, data, tmp_path, monkeypatch):
     options = ["train", "--data", data, *tiny_models, "--out"]
     run(*options, tmp_path / "whole")
-    save = loop._save
+    save = checkpoints.Checkpoints.save
 
-    def save_then_stop(path, run, weights, optimizer, losses):
-        save(path, run, weights, optimizer, losses)
+    def save_then_stop(self, losses):
+        save(self, losses)
         if len(losses) == 2:
             raise InterruptedError
 
     with monkeypatch.context() as patch, pytest.raises(InterruptedError):
-        patch.setattr(loop, "CHECKPOINT_EVERY_S", -1)
-        patch.setattr(loop, "_save", save_then_stop)
+        patch.setattr(checkpoints, "EVERY_S", -1)
+        patch.setattr(checkpoints.Checkpoints, "save", save_then_stop)
         run(*options, tmp_path / "broken")
     with pytest.raises(RoomlensError, match="other data or settings"):
         run(*options, tmp_path / "broken", "--steps", 3)
