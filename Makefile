@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SYSTEM_PACKAGES := $(shell cat packages.txt) chromium
+SYSTEM_PACKAGES := $(shell cat packages.txt) chromium nginx-light openssl
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 
 .PHONY: run test test-install lint system demo

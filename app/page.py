@@ -89,4 +89,4 @@ class Page:
         with contextlib.suppress(RoomlensError):
             self.engine.search("a bright home with a sofa")
         with contextlib.suppress(RoomlensError):
-            _ = self.engine.scorer
+            self.engine.scorer()

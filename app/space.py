@@ -10,7 +10,7 @@ from PIL import Image
 import assets
 from app.page import Hosting, Page
 from engine.engine import Engine, Settings
-from engine.photos.results import Answer
+from engine.photos.answer import Answer
 
 PHOTOS_PER_GPU_CALL = 100  # a whole gallery, since each call waits in a queue
 SECONDS_TO_ATTACH_GPU = 10
@@ -22,11 +22,11 @@ class ZeroGpuEngine(Engine):
 
     def __init__(self, catalog: Path) -> None:
         super().__init__(Settings(catalog, search_on_cpu=True))
-        scorer = self.scorer  # ZeroGPU moves only what was loaded at start-up
+        scorers = {name: self.scorer(name) for name in self.scorers}  # ZeroGPU moves only what was loaded at start-up
 
-        @spaces.GPU(duration=lambda pictures: round(SECONDS_TO_ATTACH_GPU + SECONDS_PER_PHOTO * len(pictures)))
-        def score_on_gpu(pictures: Sequence[Image.Image]) -> list[Answer]:
-            return scorer.score(pictures)
+        @spaces.GPU(duration=lambda pictures, _: round(SECONDS_TO_ATTACH_GPU + SECONDS_PER_PHOTO * len(pictures)))
+        def score_on_gpu(pictures: Sequence[Image.Image], model: str) -> list[Answer]:
+            return scorers[model].score(pictures)
 
         self._score_on_gpu = score_on_gpu
 
@@ -34,8 +34,9 @@ class ZeroGpuEngine(Engine):
     def photos_per_batch(self) -> int:
         return PHOTOS_PER_GPU_CALL
 
-    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
-        return self._score_on_gpu(pictures)
+    def score_pictures(self, pictures: Sequence[Image.Image], model: str | None = None) -> list[Answer]:
+        self.scorer(model)  # an unknown name is refused before it costs any quota
+        return self._score_on_gpu(pictures, model or next(iter(self.scorers)))
 
 
 def page_for_this_host() -> Page:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).parent
+ROOT = Path(__file__).resolve().parent
 DEMO_CATALOG = ROOT / "demo"
-SCORER = ROOT / "scorer"
+SCORERS = {"quick": ROOT / "scorer"}
+SCORER = SCORERS["quick"]  # the default
 RETRIEVER = ROOT / "retriever"
 EXAMPLE_PHOTOS = ROOT / "examples"

@@ -14,9 +14,9 @@ from sklearn.model_selection import GridSearchCV, KFold
 import assets
 from engine.models.backbone import Backbone
 from engine.models.hardware import best_hardware
+from engine.photos.answer import Answer
 from engine.photos.labels import TASKS, tasks_for
 from engine.photos.models.scorer import Scorer
-from engine.photos.results import Answer
 from train.scorer.calibration import cross_validated_error, pooled_error
 from train.scorer.dataset import answer_text, in_split, read_examples
 from train.scorer.metrics import accuracy_table, commonest_answers, markdown_table, task_scores

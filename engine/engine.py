@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import assets
 from engine.models import defaults
+from engine.storage.errors import RoomlensError
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
     from engine.catalog.store import Catalog
     from engine.models.backbone import Backbone
     from engine.models.hardware import Hardware
+    from engine.photos.answer import Answer
     from engine.photos.models.scorer import Scorer
-    from engine.photos.results import Answer, PhotoResult
+    from engine.photos.results import PhotoResult
     from engine.scenes.render.renderer import Renderer
     from engine.search.results import Results
     from engine.search.searcher import Searcher
@@ -60,20 +62,21 @@ class Engine:
     ) -> Results:
         return self.searcher.search(text, top=top, offset=offset, dropped=dropped, must=must)
 
-    def score(self, photos: Iterable[tuple[str, Path]]) -> Iterator[PhotoResult]:
-        """One result for each (name, path), in order, as batches finish."""
+    def score(self, photos: Iterable[tuple[str, Path]], model: str | None = None) -> Iterator[PhotoResult]:
+        """One result for each (name, path), in order, as batches finish. `model` is a key of `scorers`."""
         from engine.photos.results import score_photos
 
-        return score_photos(self.score_pictures, photos, self.photos_per_batch)
+        return score_photos(functools.partial(self.score_pictures, model=model), photos, self.photos_per_batch)
 
     @property
     def photos_per_batch(self) -> int:
         return self.hardware.batch_size
 
-    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]:
+    def score_pictures(self, pictures: Sequence[Image.Image], model: str | None = None) -> list[Answer]:
+        scorer = self.scorer(model)
         # Held for a batch at a time, so that requests take turns and their memory does not add up.
         with self._scoring:
-            return self.scorer.score(pictures)
+            return scorer.score(pictures)
 
     @property
     def catalog(self) -> Catalog:
@@ -86,14 +89,26 @@ class Engine:
         return self._once("searcher", self._load_searcher)
 
     @property
-    def scorer(self) -> Scorer:
-        return self._once("scorer", self._load_scorer)
+    def scorers(self) -> dict[str, Path | None]:
+        """The adapters on offer, by name. The first is the default: the one in the settings."""
+        adapter = self.settings.adapter
+        bundled = (name for name, folder in assets.SCORERS.items() if adapter and folder == adapter.resolve())
+        return {next(bundled, "custom" if adapter else "untuned"): adapter} | assets.SCORERS
+
+    def scorer(self, model: str | None = None) -> Scorer:
+        adapter = self._adapter(model)
+        return self._once(("scorer", adapter), lambda: self._load_scorer(adapter))
 
     @property
     def scorer_name(self) -> str:
+        return self.name_of(None)
+
+    def name_of(self, model: str | None) -> str:
+        """The name under which a model's answers are stored. It changes with the weights."""
         from engine.photos.models.adapter import adapter_name
 
-        return self._once("scorer name", lambda: adapter_name(self.settings.adapter))
+        adapter = self._adapter(model)
+        return self._once(("scorer name", adapter), lambda: adapter_name(adapter))
 
     @property
     def hardware(self) -> Hardware:
@@ -122,10 +137,16 @@ class Engine:
         self._resources.close()
         self._parts.clear()
 
-    def _load_scorer(self) -> Scorer:
+    def _adapter(self, model: str | None) -> Path | None:
+        scorers = self.scorers
+        if model is not None and model not in scorers:
+            raise RoomlensError(f"The model must be one of {', '.join(scorers)}.")
+        return scorers[model or next(iter(scorers))]
+
+    def _load_scorer(self, adapter: Path | None) -> Scorer:
         from engine.photos.models.scorer import Scorer
 
-        return Scorer(self.settings.adapter, self.settings.vlm, self.hardware, self.backbone)
+        return Scorer(adapter, self.settings.vlm, self.hardware, self.backbone)
 
     def _load_searcher(self) -> Searcher:
         from engine.search.pairing import pair_with_retriever

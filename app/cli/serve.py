@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 import assets
-from app.cli.options import AdapterFolder, CatalogFolder, RetrieverFolder
+from app.cli.options import AdapterFolder, CatalogFolder, ModelName, RetrieverFolder, chosen_adapter
 from engine.engine import Engine, Settings
 
 
 def serve(
     catalog: CatalogFolder = None,
     retriever: RetrieverFolder = None,
+    model: ModelName = None,
     adapter: AdapterFolder = None,
     store: Annotated[Path | None, typer.Option(help="Where reviews are kept.", file_okay=False)] = None,
     models: Annotated[
@@ -25,5 +26,5 @@ def serve(
     """Serve the page and the HTTP API."""
     from app.page import Hosting, Page
 
-    engine = Engine(Settings(catalog or assets.DEMO_CATALOG, retriever, adapter or assets.SCORER))
+    engine = Engine(Settings(catalog or assets.DEMO_CATALOG, retriever, chosen_adapter(model, adapter)))
     Page(engine, Hosting(host, port, share, store, models)).serve()

@@ -9,8 +9,8 @@ from PIL import Image
 from engine.homes.description import describe
 from engine.homes.home import Home
 from engine.homes.views import GLB_FILE, View
+from engine.photos.answer import Answer
 from engine.photos.decode import decode
-from engine.photos.results import Answer
 from engine.scenes.formats.front.files import front_fingerprint
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.glb import export_glb, load_glb

@@ -20,7 +20,7 @@ from engine.homes.listing import Listing
 from engine.indexing.builders import Original, PhotoFolder, Recipe
 from engine.indexing.cluster import spread
 from engine.indexing.sources import Source, open_source
-from engine.photos.results import Answer
+from engine.photos.answer import Answer
 from engine.scenes.render.renderer import Renderer
 from engine.search.pairing import attach_retriever
 from engine.storage.errors import RoomlensError, SetupError

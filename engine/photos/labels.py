@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from engine.photos.places import EXTERIOR, INDOOR, IRRELEVANT, OUTDOOR, PLACES, ROOMS
+from engine.photos.traits import APPEAL, FEATURES, FLAWS
 from engine.storage.errors import RoomlensError
 
 SL, AA = "spatial_legibility", "activity_affordance"
@@ -214,7 +215,7 @@ class Planes(BaseModel):
 
 
 class Labels(BaseModel):
-    """One photo's answers to TASKS, then their evidence. None is for what does not apply, or is not known.
+    """One photo's answers to TASKS, their evidence, and its traits. None is for what does not apply, or is not known.
 
     They always agree with each other: only tasks that apply have a value, and evidence adds up to its axis.
     """
@@ -232,6 +233,9 @@ class Labels(BaseModel):
     planes: Planes | None = None
     components: Annotated[tuple[str, ...], _some_of(COMPONENTS, "a component")] | None = None
     openness_percent: Annotated[int, Field(strict=True, ge=0, le=100)] | None = None
+    appeal: Annotated[int, _one_of(APPEAL)] | None = None
+    flaws: Annotated[tuple[str, ...], _some_of(FLAWS, "a flaw")] | None = None
+    features: Annotated[tuple[str, ...], _some_of(FEATURES, "a feature")] | None = None
 
     @classmethod
     def parse(cls, record: Mapping[str, Any], complete: bool = True) -> Self:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from engine.photos.answer import Answer
 from engine.photos.decode import decode
 from engine.photos.flaws import find_flaws
 from engine.photos.labels import Labels
@@ -16,13 +17,6 @@ from engine.storage.errors import RoomlensError
 
 DOUBTFUL_BELOW = 0.5  # more likely wrong than right
 TOSS_UP_BELOW = 0.6
-
-
-@dataclass(frozen=True)
-class Answer:
-    labels: Labels
-    confidence: dict[str, float]  # for each task that applies, the chance that its answer is exactly right
-    embedding: np.ndarray | None = field(default=None, compare=False, repr=False)  # the backbone's unit vector
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
+from engine.photos.answer import Answer
 from engine.photos.labels import TASKS, Labels
 from engine.photos.models.answers import Calibration, calibrated, log_odds
-from engine.photos.results import Answer
 from train.scorer.metrics import calibration_error, is_right
 
 Outcome = tuple[Answer, Labels]  # an uncalibrated answer, and the truth

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.backbone import Backbone
+from engine.photos.answer import Answer
 from engine.photos.models.adapter import Manifest
 from engine.photos.models.answers import read_answers
 from engine.photos.models.features import Encoders
@@ -20,7 +21,6 @@ from engine.photos.models.reader import SlotReader
 from engine.photos.models.scorer import READER_SHARE, SlotNetwork
 from engine.photos.models.slots import SLOTS
 from engine.photos.models.vlm import Vlm
-from engine.photos.results import Answer
 from train.scorer.calibration import fit_calibration
 from train.scorer.dataset import Example, in_split
 from train.scorer.loop import Run, Schedule

@@ -9,6 +9,7 @@ from typing import Any
 from scipy.special import expit, logit
 from torch import Tensor
 
+from engine.photos.answer import Answer
 from engine.photos.labels import (
     AA,
     CO,
@@ -28,7 +29,6 @@ from engine.photos.labels import (
 )
 from engine.photos.models.slots import PLANES, SLOTS, slot_probabilities, task_probabilities
 from engine.photos.places import PLACES
-from engine.photos.results import Answer
 
 Chances = dict[Any, float]  # value: probability
 Calibration = Mapping[str, Sequence[float]]  # task: slope and shift of its confidence's log-odds

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from engine.models.backbone import Backbone
 from engine.models.hardware import Hardware, in_batches
+from engine.photos.answer import Answer
 from engine.photos.models.adapter import HEADS, Manifest
 from engine.photos.models.answers import calibrated, read_answers
 from engine.photos.models.features import Encoders, Features
@@ -20,7 +21,6 @@ from engine.photos.models.priors import DESCRIBED, Priors
 from engine.photos.models.probes import Probes, blend
 from engine.photos.models.reader import SlotReader
 from engine.photos.models.vlm import Vlm
-from engine.photos.results import Answer
 from engine.storage.errors import SetupError
 from engine.storage.files import write_atomically
 

@@ -7,11 +7,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.photos.answer import Answer
 from engine.photos.labels import CO, GC, SL, TASKS, Labels
 from engine.photos.models.answers import calibrated, read_answers
 from engine.photos.models.priors import DESCRIBED, DESCRIPTIONS, Priors
 from engine.photos.models.slots import LOGITS, PLANES, SLOTS, slot_probabilities, task_probabilities
-from engine.photos.results import Answer
 from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed
 from train.scorer.calibration import cross_validated_error, fit_calibration, pooled_error
 from train.scorer.metrics import task_scores

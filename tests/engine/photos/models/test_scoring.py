@@ -73,7 +73,8 @@ def test_bad_files_are_named_and_the_rest_scored(tiny_adapter, tmp_path):
     names = [photo["file"].removeprefix(f"{tmp_path}/") for photo in photos]
     assert names == ["a/room.jpg", "b/cut.jpg", "b/room.jpg", 'c/객실, "A".JPG', "gone.jpg"]
     assert list(photos[1]) == list(photos[4]) == ["file", "error"]
-    assert list(photos[0]) == ["file", *TASKS, *EVIDENCE_KEYS, "unsure", "confidence"]
+    assert {"unsure", "confidence"} <= photos[0].keys()
+    assert list(photos[0])[: len(TASKS) + 4] == ["file", *TASKS, *EVIDENCE_KEYS]
     assert Labels.parse(photos[3]).sub == "bedroom"
 
 

@@ -1,0 +1,60 @@
+"""What can be said of a photo beyond the paper's axes: its appeal, its flaws, and the features that it shows."""
+
+APPEAL = {  # of the photograph, not of the place
+    1: "unusable",
+    2: "a poor snapshot",
+    3: "an acceptable amateur picture",
+    4: "level, bright, tidy and well composed",
+    5: "of magazine standard",
+}
+
+FLAWS = {  # only where a guest would notice
+    "dark": "too dark, and not a deliberate dusk shot",
+    "glare": "washed out by light",
+    "blurred": "out of focus or shaken",
+    "tilted": "not level",
+    "sideways": "on its side or upside down",
+    "text": "a watermark, caption or logo is laid over it",
+    "people": "people are in view",
+    "cluttered": "untidy",
+    "tiny": "too few pixels",
+}
+LEARNT_FLAWS = tuple(flaw for flaw in FLAWS if flaw != "tiny")  # a model never sees a photo at its own size
+
+FEATURES = {
+    "sea": "the sea or a beach",
+    "lake_river": "a lake or river",
+    "mountains": "mountains",
+    "forest": "a forest",
+    "skyline": "a city skyline",
+    "hot_tub": "a hot tub",
+    "infinity_pool": "an infinity pool",
+    "grill": "a barbecue grill",
+    "deck": "a deck, balcony or veranda",
+    "sun_loungers": "sun loungers",
+    "outdoor_dining": "an outdoor dining table",
+    "lawn": "a lawn",
+    "dock": "a boat dock",
+    "swing": "a swing",
+    "treehouse": "a treehouse",
+    "a_frame": "an A-frame cabin",
+    "log_walls": "log walls",
+    "brick_walls": "brick walls",
+    "fireplace": "an indoor fireplace or wood stove",
+    "exposed_beams": "exposed beams",
+    "vaulted_ceiling": "a vaulted ceiling",
+    "wood_panelling": "wood panelling",
+    "wooden_floor": "a wooden floor",
+    "carpet": "wall-to-wall carpet",
+    "tiled_floor": "a tiled floor",
+    "big_windows": "floor-to-ceiling windows",
+    "ceiling_fan": "a ceiling fan",
+    "stairs": "indoor stairs or a ladder",
+    "bunk_beds": "bunk beds",
+    "kitchen_island": "a kitchen island",
+    "white_kitchen": "a white kitchen",
+    "stainless_appliances": "stainless steel appliances",
+    "bookshelves": "bookshelves",
+    "pool_table": "a pool table",
+    "sauna": "a sauna",
+}
