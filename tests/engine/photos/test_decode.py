@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -90,13 +92,64 @@ def test_a_48_megapixel_photo_is_reduced(tmp_path):
     assert difference(picture, CLEAN) < 4
 
 
-@pytest.mark.parametrize("size", [(30_000, 7_400), (12_000, 9_000)])
+PEAK_MEMORY = """
+import pathlib, sys
+from engine.photos.decode import decode
+print(*decode(pathlib.Path(sys.argv[1])).size, next(l.split()[1] for l in open("/proc/self/status") if "VmHWM" in l))
+"""
+
+
+@pytest.mark.parametrize(("name", "most_megabytes"), [("a.jpg", 150), ("a.png", 400)])
+def test_200_megapixels_are_read_without_a_full_size_copy(tmp_path, name, most_megabytes):
+    """Grey keeps the test quick: such a picture takes 200 MB, and a copy in colour 800."""
+    CLEAN.convert("L").resize((16_320, 12_240), Image.Resampling.NEAREST).save(tmp_path / name, compress_level=1)
+    done = subprocess.run([sys.executable, "-c", PEAK_MEMORY, tmp_path / name], capture_output=True, text=True)
+    assert done.stderr == ""
+    width, height, kilobytes = map(int, done.stdout.split())
+    assert (width, height) == (1024, 768)
+    assert kilobytes < 1000 * most_megabytes
+
+
+def test_a_phones_panorama_is_read(tmp_path):
+    CLEAN.resize((8000, 400)).save(tmp_path / "a.jpg")
+    assert decode(tmp_path / "a.jpg").size == (1024, 51)
+
+
+JPEG_FORMS = [{}, {"progressive": True}, {"restart_marker_rows": 1}]
+
+
+@pytest.mark.parametrize("options", JPEG_FORMS)
+@pytest.mark.parametrize("ending", [b"", b"\xff", b"\0\0\1\2Panorama_Shot_Info\xff\x81\0\7SEFT"])
+def test_a_jpeg_without_its_end_marker_is_whole(tmp_path, options, ending):
+    whole = encoded(CLEAN, "JPEG", **options)
+    (tmp_path / "whole.jpg").write_bytes(whole)
+    (tmp_path / "a.jpg").write_bytes(whole[:-2] + ending)
+    assert decode(tmp_path / "a.jpg") == decode(tmp_path / "whole.jpg")
+
+
+@pytest.mark.parametrize("options", JPEG_FORMS)
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.8, 0.97])
+def test_a_jpeg_that_is_cut_short_is_refused(tmp_path, options, share):
+    whole = encoded(CLEAN, "JPEG", **options)
+    (tmp_path / "a.jpg").write_bytes(whole[: int(share * len(whole))])
+    with pytest.raises(RoomlensError, match="damaged"):
+        decode(tmp_path / "a.jpg")
+
+
+def test_a_jpeg_that_is_cut_at_a_restart_marker_is_refused(tmp_path):
+    whole = encoded(CLEAN, "JPEG", restart_marker_rows=1)
+    (tmp_path / "a.jpg").write_bytes(whole[: whole.rindex(b"\xff\xd7")])
+    with pytest.raises(RoomlensError, match="damaged"):
+        decode(tmp_path / "a.jpg")
+
+
+@pytest.mark.parametrize("size", [(30_000, 7_400), (17_000, 13_000), (40_000, 30_000)])
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_huge_picture_is_refused_from_its_header(tmp_path, size):
     png = encoded(CLEAN, "PNG")
     header = b"IHDR" + struct.pack(">II", *size) + png[24:29]
     (tmp_path / "a.png").write_bytes(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
-    with pytest.raises(RoomlensError, match="limit of 80 megapixels"):
+    with pytest.raises(RoomlensError, match="limit of 200 megapixels"):
         decode(tmp_path / "a.png")
 
 
@@ -109,7 +162,7 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path, size):
         (encoded(CLEAN, "PNG")[:900], "damaged or incomplete"),
         (encoded(CLEAN, "HEIF")[:900], "damaged"),
         (encoded(CLEAN.resize((2048, 9)), "PNG"), "at least 32 pixels"),
-        (encoded(CLEAN.resize((2048, 64)), "PNG"), "limit of 10 to 1"),
+        (encoded(CLEAN.resize((2048, 64)), "PNG"), "limit of 25 to 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
