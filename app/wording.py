@@ -29,7 +29,7 @@ def title(home: Home) -> str:
     return words[0].upper() + words[1:]
 
 
-def bedrooms(home: Home) -> int | None:
+def bedrooms(home: Home) -> float | None:
     return _rooms(home, BEDROOMS, home.listing.bedrooms)
 
 
@@ -37,7 +37,7 @@ def figures(home: Home) -> list[str]:
     """Such as 2 bed, 1 bath, 78 m², as far as they are known."""
     beds, baths = bedrooms(home), _rooms(home, BATHROOMS, home.listing.bathrooms)
     area = home.listing.area or (home.facts and home.facts.area)
-    known = [beds and f"{beds} bed", baths and f"{baths} bath", area and f"{area:.0f} m²", home.listing.location]
+    known = [beds and f"{beds} bed", baths and f"{baths:g} bath", area and f"{area:.0f} m²", home.listing.location]
     return [figure for figure in known if isinstance(figure, str)]
 
 
@@ -57,7 +57,7 @@ def caption(view: View) -> str:
     return room_name(view.room_type) or "Photo"
 
 
-def _rooms(home: Home, types: Collection[str], stated: int | None) -> int | None:
+def _rooms(home: Home, types: Collection[str], stated: float | None) -> float | None:
     if stated is not None or not home.facts:
         return stated
     return sum(room.type in types for room in home.facts.rooms)

@@ -30,7 +30,7 @@ VIEWS, LARGE, ROUNDS, TOP = 22, 60_000, 3, 10
 
 
 def inventory_catalog(apartments: Path) -> Catalog:
-    homes = list(read_inventories(apartments, print))
+    homes, _ = read_inventories(apartments, print)
     return Catalog.assemble(Path(), homes, [np.zeros((0, 0))] * len(homes), None, "inventories")
 
 

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-import assets
-from app.cli.options import AdapterFolder, AsJson, RayAddress, RetrieverFolder, print_json
+from app.cli.options import AdapterFolder, AsJson, ModelName, RayAddress, RetrieverFolder, chosen_adapter, print_json
 from engine.engine import Engine, Settings
 from engine.models import defaults
 
@@ -19,11 +18,24 @@ def index(
         list[Path],
         typer.Argument(
             exists=True,
-            help="A 3D-FRONT root, a folder of GLB files, a folder with a subfolder of photos per listing, "
-            "or inventories as JSON Lines.",
+            help="A .csv or .xlsx file of listings, a folder with a subfolder of photos per listing, a 3D-FRONT root, "
+            "a folder of GLB files, or inventories as JSON Lines.",
         ),
     ],
     out: Annotated[Path, typer.Option(help="The catalogue to create or update.", file_okay=False)],
+    listings: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, dir_okay=False, help="The spreadsheet about the photo folders. Default: the one beside them."
+        ),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADING=FIELD", help="Say what a column holds, like 'Size=area sq ft'. May be repeated."),
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take the sources as they are, even if that loses what a home had.")
+    ] = False,
     backbone: Annotated[
         str | None,
         typer.Option(
@@ -35,6 +47,7 @@ def index(
     quality: Annotated[int, typer.Option(min=1, max=100, help="Of the stored WebP pictures.")] = 85,
     with_3d: Annotated[bool, typer.Option("--3d/--no-3d", help="Store each scene's GLB for the 3D view.")] = True,
     retriever: RetrieverFolder = None,
+    model: ModelName = None,
     adapter: AdapterFolder = None,
     ray: RayAddress = None,
     as_json: AsJson = False,
@@ -43,17 +56,18 @@ def index(
     from tqdm import tqdm
 
     from engine.catalog.store import backbone_of
-    from engine.indexing.builders import Recipe
-    from engine.indexing.index import index
+    from engine.indexing.index import Options, index
+    from engine.indexing.originals import Recipe
 
     if backbone and Path(backbone).is_dir():
         backbone = str(Path(backbone).resolve())
     recipe = Recipe(backbone or backbone_of(out) or defaults.BACKBONE, (width, width * 3 // 4), quality, with_3d)
-    with closing(Engine(Settings(adapter=(adapter or assets.SCORER).resolve()))) as engine:
-        report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), ray, retriever)
+    options = Options(listings, column or (), replace, retriever, ray)
+    with closing(Engine(Settings(adapter=chosen_adapter(model, adapter).resolve()))) as engine:
+        report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), options)
     if as_json:
         print_json(asdict(report))
-    counts = (
-        f"{report.built} built, {report.unchanged} unchanged, {report.removed} removed, {len(report.broken)} broken"
-    )
-    typer.echo(f"{out} holds {report.homes:,} homes: {counts}.", err=True)
+    updated = f"{report.updated:,} updated, " if report.updated else ""
+    counts = f"{report.built:,} built, {updated}{report.unchanged:,} unchanged, {report.removed:,} removed"
+    homes = f"{report.homes:,} {'home' if report.homes == 1 else 'homes'}"
+    typer.echo(f"{out} holds {homes}: {counts}, {len(report.broken):,} broken.", err=True)

@@ -2,12 +2,10 @@
 
 import gzip
 import json
-import re
-import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,17 +15,16 @@ import safetensors.numpy
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
+from engine.homes.amounts import CURRENCIES
 from engine.homes.home import Home
-from engine.homes.views import View
+from engine.homes.views import GLB_FILE, PLAN_FILE, View
 from engine.storage.errors import RoomlensError
-from engine.storage.files import digest, write_atomically
+from engine.storage.files import delete_files, digest, write_atomically
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "catalog.json"
 HOMES_FOLDER = "homes"
 HOME_LIST = TypeAdapter(list[Home])
-# Only names of this shape are ever deleted, whatever else the user keeps in the folder.
-OWN_NAME = re.compile(r"(homes-|features-|retriever-)?[0-9a-f]{20}(\.json\.gz|\.safetensors)?|\.[0-9a-f]{32}\.partial")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +58,8 @@ class Catalog:
     def open(cls, root: Path) -> "Catalog":
         with _reading(root) as manifest:
             homes = HOME_LIST.validate_json(gzip.decompress((root / manifest["homes"]).read_bytes()))
+            if manifest["format"] == 1:
+                homes = list(map(_from_format_1, homes))
             arrays = safetensors.numpy.load_file(root / manifest["features"])
             return cls(
                 root.resolve(),
@@ -74,7 +73,8 @@ class Catalog:
             )
 
     def save(self) -> None:
-        """Publish these homes, whose pictures are already in place, and delete what they replace."""
+        """Publish these homes, whose pictures are already in place, and delete the lists that they replace."""
+        replaced = _lists_of(self.root)
         arrays = {"features": self.features, "offsets": self.offsets}
         if self.home_vectors is not None:
             arrays["home_vectors"] = np.ascontiguousarray(self.home_vectors)
@@ -88,8 +88,7 @@ class Catalog:
             "features": self._write("features-{}.safetensors", safetensors.numpy.save(arrays)),
         }
         write_atomically(self.root / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
-        _delete_others(self.root, {manifest["homes"], manifest["features"], self.retriever_folder.name})
-        _delete_others(self.root / HOMES_FOLDER, {home.revision for home in self.homes})
+        delete_files(self.root, replaced - {manifest["homes"], manifest["features"]})
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -133,17 +132,25 @@ def _reading(root: Path) -> Iterator[dict[str, Any]]:
         raise RoomlensError(f"{root} is not a catalogue. Make one with `roomlens index SOURCE --out {root}`.")
     try:
         manifest = json.loads((root / MANIFEST).read_bytes())
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in range(1, FORMAT + 1):
             raise RoomlensError(f"{root} has catalogue format {manifest['format']}. Upgrade Roomlens to open it.")
         yield manifest
     except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error, SafetensorError) as error:
-        raise RoomlensError(f"The catalogue in {root} is damaged ({error}). Index into a new folder.") from error
+        raise RoomlensError(
+            f"{root / MANIFEST} is damaged, or is not Roomlens's ({error}). Index into a new folder."
+        ) from error
 
 
-def _delete_others(folder: Path, keep: set[object]) -> None:
-    for path in folder.glob("*"):
-        if path.name not in keep and OWN_NAME.fullmatch(path.name):
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+def _lists_of(root: Path) -> set[str]:
+    if not (root / MANIFEST).exists():
+        return set()
+    with _reading(root) as manifest:
+        return {manifest["homes"], manifest["features"]}
+
+
+def _from_format_1(home: Home) -> Home:
+    """It kept a currency as it was typed, and did not record a rendered home's other files."""
+    currency = home.listing.currency
+    listing = replace(home.listing, currency=CURRENCIES.take(currency or "")[0] or currency)
+    is_rendered = any(view.camera for view in home.views)
+    return replace(home, listing=listing, other_files=(PLAN_FILE, GLB_FILE) if is_rendered else ())

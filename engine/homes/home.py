@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from engine.homes.facts import Facts
 from engine.homes.listing import Listing
+from engine.homes.reading import Reading
 from engine.homes.views import View
 
 
@@ -13,6 +14,8 @@ class Home:
 
     `revision` is a digest of everything the home was built from, and names the folder of its files.
     `source` is a digest of the path that it was indexed from. `generator` is set on generated homes.
+    `other_files` are its plans and its model. `missing_files` counts the photos, models and textures that it was built
+    without, because they were absent or unreadable.
     """
 
     id: str
@@ -23,3 +26,11 @@ class Home:
     revision: str = ""
     source: str = ""
     generator: str | None = None
+    other_files: tuple[str, ...] = ()
+    missing_files: int = 0
+    reading: Reading | None = None
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """All that indexing may have written into its folder."""
+        return (*(view.file for view in self.views), *self.other_files)

@@ -1,83 +1,40 @@
-"""Brings a catalogue up to date with its sources. Each finished home is a checkpoint until all are published."""
+"""Brings a catalogue up to date with its sources, and loses nothing to a source that is damaged or out of reach."""
 
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-import safetensors.numpy
 from filelock import FileLock, Timeout
-from PIL import Image
-from pydantic import TypeAdapter
 from tqdm import tqdm
 
-from engine.catalog.store import HOMES_FOLDER, MANIFEST, Catalog
 from engine.homes.home import Home
 from engine.homes.listing import Listing
-from engine.indexing.builders import Original, PhotoFolder, Recipe
+from engine.indexing.building import Indexed, Job, Models, Outcome, build
 from engine.indexing.cluster import spread
-from engine.indexing.sources import Source, open_source
-from engine.photos.answer import Answer
-from engine.scenes.render.renderer import Renderer
-from engine.search.pairing import attach_retriever
-from engine.storage.errors import RoomlensError, SetupError
-from engine.storage.files import digest, write_atomically
+from engine.indexing.listings.headings import parse_choices
+from engine.indexing.originals import FrontScene, Original, Recipe
+from engine.indexing.report import Report, given_fields, lost_fields, some_of
+from engine.indexing.sources import Source, SourceReader, check_apart
+from engine.indexing.workspace import Workspace
+from engine.storage.errors import RoomlensError
+from engine.storage.spreadsheet import column_key
 
-if TYPE_CHECKING:
-    from engine.models.backbone import Backbone
-
-CHECKPOINT = "unpublished.safetensors"
-HOME = TypeAdapter(Home)
+LOCK = ".roomlens.lock"
 NO_FEATURES = np.zeros((0, 0), np.float16)
-
-Indexed = tuple[Home, np.ndarray]
-
-
-class Models(Protocol):
-    """What indexing may need. Each loads on first use, so a run that finds nothing changed loads none."""
-
-    @property
-    def renderer(self) -> Renderer: ...
-
-    @property
-    def scorer_name(self) -> str: ...
-
-    def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]: ...
-
-    def backbone(self, name: str) -> "Backbone": ...
-
-
-@dataclass
-class Report:
-    """`broken` gives the cause for each name. A home that is broken now keeps its last good version."""
-
-    built: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    homes: int = 0
-    trained_retriever: bool = False
-    broken: dict[str, str] = field(default_factory=dict)
+CLASH = "a different home from another source has this id, and is kept"
 
 
 @dataclass(frozen=True)
-class _Job:
-    original: Original
-    recipe: Recipe
-    done: frozenset[str]  # revisions of this home that the catalogue has
+class Options:
+    """As on the command line. `replace` accepts the sources as they are, whatever that loses."""
 
-
-@dataclass(frozen=True)
-class _Outcome:
-    """With neither `indexed` nor `error`, the revision was already done."""
-
-    revision: str = ""
-    indexed: Indexed | None = None
-    files: dict[str, bytes] = field(default_factory=dict)
-    warnings: tuple[str, ...] = ()
-    error: str | None = None
+    listings: Path | None = None
+    columns: Sequence[str] = ()
+    replace: bool = False
+    retriever: Path | None = None
+    ray: str | None = None
 
 
 def index(
@@ -86,151 +43,185 @@ def index(
     recipe: Recipe,
     models: Models,
     warn: Callable[[str], None],
-    ray: str | None = None,
-    retriever: Path | None = None,
+    options: Options | None,
 ) -> Report:
     """Homes that came from other paths stay. Of these paths, homes that are gone are removed."""
+    options = options or Options()
+    for path in paths:
+        check_apart(path, out)
+    sources = _open_all(paths, SourceReader(out, warn, options.listings, parse_choices(options.columns)))
     with _exclusively(out):
-        run = _Run(out, recipe, warn)
-        sources = [open_source(path, out, warn, run.report_broken) for path in paths]
+        update = _Update(Workspace(out, recipe.backbone), sources, options, warn)
         for source in sources:
-            run.add(source, models, ray)
-        run.remove_gone(sources)
-        run.publish(retriever)
-    return run.report
+            update.add(source, recipe, models)
+        return update.publish()
 
 
-class _Run:
-    def __init__(self, out: Path, recipe: Recipe, warn: Callable[[str], None]) -> None:
-        self.out, self.recipe, self.warn = out, recipe, warn
+def _open_all(paths: Sequence[Path], reader: SourceReader) -> list[Source]:
+    """One source that cannot be read does not stop the others."""
+    sources = []
+    distinct = dict.fromkeys(path.resolve() for path in paths)
+    for path in distinct:
+        try:
+            sources.append(reader.open(path))
+        except RoomlensError as error:
+            if len(distinct) == 1:
+                raise
+            sources.append(Source(path, broken={path.name: str(error)}, is_whole=False))
+    headings = {column_key(column.heading) for each in sources if each.sheet for column in each.sheet.columns}
+    if unused := reader.columns.keys() - headings:
+        raise RoomlensError(f"--column names {some_of(sorted(unused))}, and no spreadsheet has such a heading.")
+    return sources
+
+
+class _Update:
+    def __init__(
+        self, workspace: Workspace, sources: Sequence[Source], options: Options, warn: Callable[[str], None]
+    ) -> None:
+        self.workspace, self.options, self.warn = workspace, options, warn
         self.report = Report()
-        self.old = Catalog.open(out) if (out / MANIFEST).exists() else Catalog.assemble(out, [], [], None, "")
-        if self.old.backbone not in {None, recipe.backbone}:
-            raise RoomlensError(
-                f"{out} was indexed with {self.old.backbone}, whose features do not mix with {recipe.backbone}'s. "
-                "Index into a new folder."
-            )
-        self.homes = {home.id: (home, self.old.features_of(row)) for row, home in enumerate(self.old.homes)}
-        self.checkpoints: dict[str, dict[str, Indexed]] = {}  # by id, then by revision
-        for path in (out / HOMES_FOLDER).glob(f"*/{CHECKPOINT}"):
-            arrays = safetensors.numpy.load_file(path)
-            home = HOME.validate_json(arrays["home"].tobytes())
-            self.checkpoints.setdefault(home.id, {})[home.revision] = home, arrays["features"]
-        self.seen: set[str] = set()
+        whole = {source.key: source.ids for source in sources if source.is_whole}
+        self.homes = {
+            home_id: (home, features)
+            for home_id, (home, features) in workspace.published.items()
+            if home.source not in whole or home_id in whole[home.source]
+        }
+        self.taken: set[str] = set()  # by this run
 
-    def report_broken(self, name: str, cause: str) -> None:
-        self.report.broken[name] = cause
-        self.warn(f"{name} is broken: {cause}")
-
-    def add(self, source: Source, models: Models, ray: str | None) -> None:
-        for home in source.ready:
-            if self._is_first(home.id):
-                self._keep((home, NO_FEATURES), source, built=home.revision not in self._done(home.id))
-        jobs = [
-            _Job(original, self.recipe, frozenset(self._done(original.id)))
-            for original in source.originals
-            if self._is_first(original.id)
-        ]
-        outcomes = tqdm(spread(_build, jobs, models, ray), total=len(jobs), unit="home", disable=not jobs)
+    def add(self, source: Source, recipe: Recipe, models: Models) -> None:
+        if source.sheet:
+            self.report.columns[source.sheet.path.name] = source.sheet.explained()
+            self.warn(source.sheet.explanation())
+        for name, cause in source.broken.items():
+            self._broken(name, cause)
+        clashes = [home.id for home in source.ready if not self._add_ready(home, source)]
+        jobs = [self._job(original, source, recipe) for original in source.originals if self._is_first(original.id)]
+        outcomes = tqdm(spread(build, jobs, models, self.options.ray), total=len(jobs), unit="home", disable=not jobs)
         for outcome, job in zip(outcomes, jobs, strict=True):
-            name = job.original.id
-            for warning in outcome.warnings:
-                self.warn(f"{name}: {warning}")
-            if outcome.error:
-                self.report_broken(name, outcome.error)
-            elif outcome.indexed:
-                self._checkpoint(outcome.indexed, outcome.files)
-                self._keep(outcome.indexed, source, built=True)
-            else:
-                self._keep(self._done(name)[outcome.revision], source, built=False)
+            if not self._add_outcome(job, outcome, source):
+                clashes.append(job.original.id)
+        if clashes:
+            self.taken.difference_update(clashes)  # their own source may come later
+            self.report.broken |= dict.fromkeys(clashes, CLASH)
+            self.warn(f"Left out {some_of(clashes)} of {source.path.name}: {CLASH}. Change the id, or use --replace.")
+        self._report_losses(source)
 
-    def remove_gone(self, sources: Sequence[Source]) -> None:
-        # A broken line of an inventory has no id, and may be the very home that seems gone.
-        trusted = {source.key for source in sources if source.originals or not self.report.broken}
-        present = self.seen | set(self.report.broken)
-        for home, _ in list(self.homes.values()):
-            if home.source in trusted and home.id not in present:
-                del self.homes[home.id]
-                self.report.removed += 1
-
-    def publish(self, retriever: Path | None) -> None:
-        if not self.report.built + self.report.unchanged:
+    def publish(self) -> Report:
+        report = self.report
+        if not report.built + report.updated + report.unchanged:
             raise RoomlensError("No home could be indexed, so nothing was changed.")
-        homes, features = zip(*self.homes.values(), strict=True)
-        catalog = Catalog.assemble(self.out, homes, features, self.recipe.backbone, self._collection(homes))
-        catalog = attach_retriever(replace(catalog, retriever=self.old.retriever), retriever)
-        catalog.save()
-        for checkpoint in (self.out / HOMES_FOLDER).glob(f"*/{CHECKPOINT}"):
-            checkpoint.unlink()
-        self.report.homes, self.report.trained_retriever = len(homes), catalog.retriever is not None
+        catalog = self.workspace.publish(list(self.homes.values()), self.options.retriever)
+        report.removed = len(self.workspace.published.keys() - self.homes.keys())
+        report.homes, report.trained_retriever = len(catalog.homes), catalog.retriever is not None
+        return report
 
-    def _collection(self, homes: Sequence[Home]) -> str:
-        """Homes of one generator are one population, wherever they are indexed. Any other catalogue is its own."""
-        generators = {home.generator for home in homes}
-        if len(generators) == 1 and homes[0].generator:
-            return homes[0].generator
-        was_its_own = self.old.homes and self.old.collection != self.old.homes[0].generator
-        return self.old.collection if was_its_own else uuid.uuid4().hex
-
-    def _is_first(self, home_id: str) -> bool:
-        if home_id in self.seen:
-            self.report_broken(home_id, "an earlier home has the same id, and only that one is kept")
+    def _add_ready(self, home: Home, source: Source) -> bool:
+        """False if its id is another source's. The very same home is not: its source has moved."""
+        if not self._is_first(home.id):
+            return True
+        is_done = home.revision in self.workspace.done(home.id)
+        if not is_done and self._is_anothers(home.id, source):
             return False
-        self.seen.add(home_id)
+        self._keep((home, NO_FEATURES), source, built=not is_done)
         return True
 
-    def _done(self, home_id: str) -> dict[str, Indexed]:
-        published = [self.homes[home_id]] if home_id in self.homes else []
-        return self.checkpoints.get(home_id, {}) | {
-            home.revision: (home, features)
-            for home, features in published
-            if all(self.old.picture(home, view).exists() for view in home.views)
-        }
+    def _job(self, original: Original, source: Source, recipe: Recipe) -> Job:
+        old = self.workspace.last_good(original.id)
+        # A generated home's id is its seed, so it is the same home wherever it was generated.
+        is_regenerated = bool(old and old.generator and isinstance(original, FrontScene) and original.generator)
+        may_build = is_regenerated or not self._is_anothers(original.id, source)
+        return Job(original, recipe, frozenset(self.workspace.done(original.id)), may_build)
 
-    def _checkpoint(self, indexed: Indexed, files: dict[str, bytes]) -> None:
-        home, features = indexed
-        arrays = {"home": np.frombuffer(HOME.dump_json(home), np.uint8), "features": features}
-        for name, content in (files | {CHECKPOINT: safetensors.numpy.save(arrays)}).items():
-            write_atomically(self.old.folder(home) / name, content)
+    def _add_outcome(self, job: Job, outcome: Outcome, source: Source) -> bool:
+        """False if its id is another source's."""
+        name = job.original.id
+        for warning in outcome.warnings:
+            self.warn(f"{name}: {warning}")
+        if outcome.error:
+            self._broken(name, outcome.error)
+        elif outcome.indexed and self._is_worse(outcome.indexed[0]):
+            self._broken(name, "files that it had are missing or unreadable. Restore them, or use --replace")
+        elif outcome.indexed:
+            self.workspace.checkpoint(outcome.indexed, outcome.files)
+            self._keep(outcome.indexed, source, built=True)
+        elif outcome.revision in job.done:
+            self._keep(self.workspace.done(name)[outcome.revision], source, built=False)
+        else:
+            return False
+        return True
+
+    def _is_first(self, home_id: str) -> bool:
+        if home_id in self.taken:
+            self.report.broken[home_id] = "an earlier home has the same id, and only that one is kept"
+            self.warn(f"{home_id} is left out: {self.report.broken[home_id]}.")
+            return False
+        self.taken.add(home_id)
+        return True
+
+    def _is_anothers(self, home_id: str, source: Source) -> bool:
+        return not self.options.replace and home_id in self.homes and self.homes[home_id][0].source != source.key
+
+    def _is_worse(self, home: Home) -> bool:
+        """A bad photo among new ones costs a listing nothing that it had."""
+        old = self.workspace.last_good(home.id)
+        if self.options.replace or not old or home.missing_files <= old.missing_files:
+            return False
+        return home.facts is not None or len(home.views) < len(old.views)
+
+    def _broken(self, name: str, cause: str) -> None:
+        self.report.broken[name] = cause
+        kept = " Its last good version is kept." if name in self.homes else ""
+        self.warn(f"{name} is broken: {cause.rstrip('.')}.{kept}")
 
     def _keep(self, indexed: Indexed, source: Source, built: bool) -> None:
         home, features = indexed
-        description, listing = source.said.get(home.id, ("", Listing()))
-        if home.facts:
-            description = home.description  # search reads a scene's own description back
-        self.homes[home.id] = replace(home, source=source.key, description=description, listing=listing), features
-        self.report.built += built
-        self.report.unchanged += not built
-
-
-def _build(models: Models, job: _Job) -> _Outcome:
-    original, recipe = job.original, job.recipe
-    try:
-        fingerprint = (
-            original.fingerprint(models.scorer_name) if isinstance(original, PhotoFolder) else original.fingerprint()
-        )
-        revision = digest(original.id, fingerprint, repr(recipe))
-        if revision in job.done:
-            return _Outcome(revision)
-        backbone = models.backbone(recipe.backbone)
-        if isinstance(original, PhotoFolder):
-            draft = original.draft(models.score_pictures, recipe)
+        old = self.workspace.last_good(home.id)
+        home = replace(self._with_listing(home, old, source), source=source.key, reading=old.reading if old else None)
+        self.homes[home.id] = home, features
+        if built:
+            self.report.built += 1
+        elif old and (old.listing, old.description) != (home.listing, home.description):
+            self.report.updated += 1
         else:
-            draft = original.draft(models.renderer, recipe)
-    except SetupError:
-        raise
-    except (RoomlensError, OSError) as error:
-        return _Outcome(error=str(error))
-    except Exception as error:  # one odd scene in thousands must not end a run of hours
-        return _Outcome(error=f"{type(error).__name__}: {error}")
-    features = backbone.encode_images(draft.pictures).astype(np.float16)
-    return _Outcome(revision, (replace(draft.home, revision=revision), features), draft.files, draft.warnings)
+            self.report.unchanged += 1
+
+    def _with_listing(self, home: Home, old: Home | None, source: Source) -> Home:
+        if not home.views and not home.facts:
+            return home  # it is a row of a spreadsheet
+        description, listing = (source.said or {}).get(home.id, ("", Listing()))
+        if old and self._keeps_listing(home.id, source):
+            return replace(home, description=home.description if home.facts else old.description, listing=old.listing)
+        if not home.facts:
+            return replace(home, description=description, listing=listing)
+        # Search reads a scene's own description back, so the owner's is only shown.
+        other = (("Description", description), *listing.other) if description else listing.other
+        return replace(home, listing=replace(listing, other=other))
+
+    def _keeps_listing(self, home_id: str, source: Source) -> bool:
+        """Where the spreadsheet is gone or names no home, or the row may be one that could not be read."""
+        if self.options.replace:
+            return False
+        return source.said is None or bool(source.sheet and not source.sheet.is_whole and home_id not in source.said)
+
+    def _report_losses(self, source: Source) -> None:
+        before = [home for home in self.workspace.old.homes if home.source == source.key]
+        after = {home.id: home for home, _ in self.homes.values() if home.source == source.key}
+        if not source.is_whole and (unseen := sorted(after.keys() - source.ids)):
+            self.warn(f"{source.path.name} could not be read in full, so these stay as they were: {some_of(unseen)}.")
+        if source.originals and source.said is None and (kept := [h.id for h in after.values() if given_fields(h)]):
+            self.warn(
+                f"No spreadsheet names the homes of {source.path.name}, so these keep their listings: {some_of(kept)}. "
+                "Name one with --listings, or drop them with --replace."
+            )
+        for name, ids in lost_fields(before, after).items():
+            self.report.lost.setdefault(name, []).extend(ids)
+            self.warn(f"Lost the {name} of {some_of(ids)}: {source.path.name} no longer gives it.")
 
 
 @contextmanager
 def _exclusively(out: Path) -> Iterator[None]:
     try:
-        with FileLock(out / ".lock", blocking=False):
+        with FileLock(out / LOCK, blocking=False):
             yield
     except Timeout as error:
         raise RoomlensError(f"Another `roomlens index` is writing to {out}. Wait for it to finish.") from error

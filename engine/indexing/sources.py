@@ -1,57 +1,172 @@
 """Tells what kind of homes a path holds, and lists them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from natsort import natsorted, ns
 
-from engine.catalog.store import MANIFEST
+from engine.catalog.store import HOMES_FOLDER, MANIFEST
 from engine.generator.marker import generator_of
 from engine.homes.home import Home
 from engine.homes.listing import Listing
-from engine.indexing.builders import FrontScene, GlbScene, Original, PhotoFolder
 from engine.indexing.inventories import read_inventories
-from engine.indexing.listings import read_listings
-from engine.photos.decode import find_photos
+from engine.indexing.listings.headings import Meaning
+from engine.indexing.listings.identity import names_any, rows_by_id, rows_by_name
+from engine.indexing.listings.sheet import Sheet, read_sheet
+from engine.indexing.originals import FrontScene, GlbScene, Original, PhotoFolder
+from engine.photos.decode import find_photos, is_photo_name
 from engine.scenes.formats.front.files import folders_beside
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest
+from engine.storage.spreadsheet import is_spreadsheet
 
-LISTINGS = "listings.csv"
 MAX_PHOTOS_PER_LISTING = 200
-KINDS = "a 3D-FRONT root, a folder of GLB files, a folder with a subfolder of photos per listing, or a JSON Lines file"
+KINDS = (
+    "a .csv or .xlsx file, a folder with a subfolder of photos per listing, a 3D-FRONT root, a folder of GLB files, "
+    "or inventories as JSON Lines"
+)
 
 
 @dataclass(frozen=True)
 class Source:
-    """`originals` still need pictures; `ready` homes have none to make. `said` is what `listings.csv` adds, by id."""
+    """`originals` still need pictures; `ready` homes have none to make. `broken` gives the cause for each name.
 
-    key: str
+    `said` is the description and listing that a spreadsheet adds to each id, or None if there is none that names any.
+    Unless `is_whole`, a part could not be read, and may be the very home that seems gone.
+    """
+
+    path: Path
     originals: list[Original] = field(default_factory=list)
     ready: list[Home] = field(default_factory=list)
-    said: dict[str, tuple[str, Listing]] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)
+    said: dict[str, tuple[str, Listing]] | None = None
+    sheet: Sheet | None = None
+    is_whole: bool = True
+
+    @cached_property
+    def key(self) -> str:
+        return digest(str(self.path))
+
+    @property
+    def ids(self) -> set[str]:
+        return {*(home.id for home in self.ready), *(original.id for original in self.originals), *self.broken}
 
 
-def open_source(path: Path, out: Path, warn: Callable[[str], None], broken: Callable[[str, str], None]) -> Source:
-    path = path.resolve()
-    if path == out.resolve():
-        raise RoomlensError(f"{out} is the source. Give the catalogue a folder of its own.")
-    source = Source(digest(str(path)))
-    if path.is_file() and path.suffix.lower() not in {".glb", ".json"}:
-        return replace(source, ready=list(read_inventories(path, broken)))
-    folder = path / "3D-FRONT" if (path / "3D-FRONT").is_dir() else path
-    visible = [path] if path.is_file() else _visible(folder)
-    originals = _scenes(visible) if folder != path else _photo_folders(visible, out, broken) or _scenes(visible)
-    if not originals or (path / MANIFEST).exists():
-        raise RoomlensError(f"Found no homes in {path}. A source is {KINDS}.")
-    table = next((file for file in _visible(path) if file.name.casefold() == LISTINGS), None)
-    said = read_listings(table, {original.id for original in originals}, warn) if table else {}
-    return replace(source, originals=originals, said=said)
+@dataclass(frozen=True)
+class SourceReader:
+    """`listings` is the spreadsheet that the user named, and `columns` are the meanings that they chose."""
+
+    out: Path
+    warn: Callable[[str], None]
+    listings: Path | None
+    columns: Mapping[str, Meaning]
+
+    def open(self, path: Path) -> Source:
+        if path.is_dir():
+            return self._folder(path)
+        if is_spreadsheet(path):
+            return self._spreadsheet(path)
+        source = Source(path, _scenes([path])) if path.suffix.lower() in (".glb", ".json") else self._inventories(path)
+        return self._with_listings(source, self._sheet([]))
+
+    def _spreadsheet(self, path: Path) -> Source:
+        if self.listings:
+            raise RoomlensError(f"{path.name} is itself a spreadsheet. --listings adds one to photos or scenes.")
+        sheet = read_sheet(path, self.columns, self.warn)
+        homes = []
+        for home_id, row in rows_by_id(sheet, self.warn).items():
+            home = Home(home_id, row["description"] or "", listing=row.listing(sheet.area_unit))
+            homes.append(replace(home, revision=digest(home_id, home.description, repr(home.listing))))
+        return Source(path, ready=homes, sheet=sheet, is_whole=sheet.is_whole)
+
+    def _inventories(self, path: Path) -> Source:
+        homes, broken = read_inventories(path, self.warn)
+        if not homes and not broken:
+            raise RoomlensError(f"{path.name} is empty.")
+        return Source(path, ready=homes, broken=broken, is_whole=not broken)
+
+    def _folder(self, path: Path) -> Source:
+        if (path / MANIFEST).exists():
+            raise RoomlensError(f"Found no homes in {path}: it is a catalogue. A source is {KINDS}.")
+        contents = _visible(path)
+        sheet = self._sheet(contents)
+        if any(each.name in ("3D-FRONT", "3D-FUTURE-model") for each in contents):
+            source = Source(path, _scenes(_visible(path / "3D-FRONT")))
+        elif any(each.suffix.lower() == ".glb" for each in contents):
+            source = Source(path, _scenes(contents))  # pictures beside GLB files are their textures or previews
+        else:
+            source = self._photo_folders(path, _listing_folders(contents, sheet))
+            source = source if source.originals else replace(source, originals=_scenes(contents))
+        if not source.originals:
+            causes = "".join(f"{name}: {cause}. " for name, cause in list(source.broken.items())[:3])
+            hint = f"To index {sheet.path.name} without pictures, name it as the source. " if sheet else ""
+            raise RoomlensError(f"Found no homes in {path}. {causes}{hint}A source is {KINDS}.")
+        return self._with_listings(source, sheet)
+
+    def _photo_folders(self, path: Path, folders: Collection[Path]) -> Source:
+        source = Source(path)
+        for folder in folders:
+            if _is_dangling(folder):
+                source.broken[folder.name] = f"it links to {folder.readlink()}, which cannot be reached"
+            elif not (self.out.resolve().is_relative_to(folder.resolve()) or (folder / MANIFEST).exists()):
+                photos = _photos(folder)
+                if 0 < len(photos) <= MAX_PHOTOS_PER_LISTING:
+                    source.originals.append(PhotoFolder(folder.name, photos))
+                else:
+                    cause = f"it has {len(photos)} photos, and a listing has 1 to {MAX_PHOTOS_PER_LISTING}"
+                    source.broken[folder.name] = cause
+        return source
+
+    def _sheet(self, beside: Collection[Path]) -> Sheet | None:
+        """The named one, else the one called `listings`, else the only one, which may be about something else."""
+        found = [path for path in beside if is_spreadsheet(path)]
+        called_so = [path for path in found if path.name.casefold().partition(".")[0] == "listings"]
+        meant = [self.listings] if self.listings else called_so
+        if len(meant or found) > 1:
+            names = ", ".join(path.name for path in meant or found)
+            if meant:
+                raise RoomlensError(f"Which of {names} holds the listings? Name it with --listings.")
+            self.warn(f"None of {names} is read. Name the one that holds the listings with --listings.")
+        elif meant or found:
+            try:
+                return read_sheet((meant or found)[0], self.columns, self.warn)
+            except RoomlensError as error:
+                if meant:
+                    raise
+                self.warn(str(error))
+        return None
+
+    def _with_listings(self, source: Source, sheet: Sheet | None) -> Source:
+        if not sheet:
+            return source
+        rows = rows_by_name(sheet, source.ids, self.warn)
+        said = {name: (row["description"] or "", row.listing(sheet.area_unit)) for name, row in rows.items()}
+        return replace(source, said=said or None, sheet=sheet)
+
+
+def check_apart(source: Path, out: Path) -> None:
+    """Refuse a catalogue that would hold its source, or lie among a listing's photos and be taken for more of them."""
+    if not source.is_dir():
+        return
+    source, out = source.resolve(), out.resolve()
+    if source.is_relative_to(out):
+        raise RoomlensError(
+            f"{out} {'is' if source == out else 'holds'} the source. Give the catalogue a folder of its own."
+        )
+    if out.is_relative_to(source):
+        listing = source / out.relative_to(source).parts[0]
+        if listing.is_dir() and any(not photo.is_relative_to(out / HOMES_FOLDER) for photo in find_photos([listing])):
+            raise RoomlensError(f"{listing} holds photos of the source. Give the catalogue a folder of its own.")
 
 
 def _visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith((".", "__MACOSX")))
+
+
+def _is_dangling(path: Path) -> bool:
+    return path.is_symlink() and not path.exists()
 
 
 def _scenes(paths: list[Path]) -> list[Original]:
@@ -63,15 +178,18 @@ def _scenes(paths: list[Path]) -> list[Original]:
     ]
 
 
-def _photo_folders(paths: list[Path], out: Path, broken: Callable[[str, str], None]) -> list[Original]:
-    if any(path.suffix.lower() == ".glb" for path in paths):
-        return []  # pictures beside GLB files are their textures or previews
-    originals: list[Original] = []
-    for folder in paths:
-        if folder.is_dir() and folder != out.resolve() and not (folder / MANIFEST).exists():
-            photos = tuple(natsorted(find_photos([folder]), key=str, alg=ns.IGNORECASE))
-            if 0 < len(photos) <= MAX_PHOTOS_PER_LISTING:
-                originals.append(PhotoFolder(folder.name, photos))
-            else:
-                broken(folder.name, f"it has {len(photos)} photos, and a listing has 1 to {MAX_PHOTOS_PER_LISTING}")
-    return originals
+def _listing_folders(contents: Collection[Path], sheet: Sheet | None) -> list[Path]:
+    """One level further down where the spreadsheet says so: `listings.csv` beside `photos/ID/`."""
+    folders = [path for path in contents if path.is_dir() or (_is_dangling(path) and not is_spreadsheet(path))]
+    if sheet and not names_any(sheet, [folder.name for folder in folders]):
+        for folder in folders:
+            inner = _listing_folders(_visible(folder), None)
+            if names_any(sheet, [each.name for each in inner]):
+                return inner
+    return folders
+
+
+def _photos(folder: Path) -> tuple[Path, ...]:
+    """In a file manager's order. A link that leads nowhere is among them, so that it is missed."""
+    dangling = [path for path in folder.rglob("*") if _is_dangling(path) and is_photo_name(path.relative_to(folder))]
+    return tuple(natsorted([*find_photos([folder]), *dangling], key=str, alg=ns.IGNORECASE))

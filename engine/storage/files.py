@@ -3,6 +3,7 @@
 import hashlib
 import os
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,17 +12,28 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` with `content`, on disk when this returns. A kill leaves the old content or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
     with suppress(OSError):  # Windows and mounted buckets cannot sync a folder
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def delete_files(folder: Path, names: Iterable[str]) -> None:
+    """Only files directly in `folder`, whatever a damaged record may name, and then the folder if it is empty."""
+    for name in names:
+        (folder / Path(name).name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def digest(*parts: str | bytes) -> str:

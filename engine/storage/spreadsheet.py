@@ -1,22 +1,41 @@
-"""CSV as spreadsheets save it, and CSV that spreadsheets open safely."""
+"""Tables as spreadsheets save them, and CSV that spreadsheets open safely."""
 
 import csv
+import gzip
 import io
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from engine.storage.errors import RoomlensError
 
+TEXT_SUFFIXES = (".csv", ".tsv", ".csv.gz")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
 DELIMITERS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel, Numbers and LibreOffice write
 MAX_ROWS_ABOVE_HEADER = 30
 MAX_BYTES = 200 * 2**20
 FORMULA = r"'*[=+\-@\t\r]"  # leading quotes count, so that reading undoes writing exactly
+
+csv.field_size_limit(MAX_BYTES)  # by default, one long cell stops the whole file
+
+Line = tuple[int, list[str]]  # its number, and its cells
+Score = Callable[[Sequence[str]], int]  # how many of a row's cells are known headings
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each of `rows` has a stripped cell for each heading. `overfull` numbers the lines left out for having more."""
+
+    headings: list[str]
+    rows: list[Line]
+    overfull: list[int]
+    other_sheets: list[str]
 
 
 @dataclass(frozen=True)
@@ -32,39 +51,59 @@ def column_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
+def is_spreadsheet(path: Path) -> bool:
+    """False for the lock file that Excel keeps beside an open workbook."""
+    suffixes = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *UNREAD_SUFFIXES)
+    return path.name.lower().endswith(suffixes) and not path.name.startswith("~$")
+
+
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise RoomlensError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
-        text = charset_normalizer.from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1.0).best()
-    except OSError as error:
-        raise RoomlensError(f"Cannot read {path}: {error.strerror}.") from error
-    if text is None:
-        raise RoomlensError(f"{path.name} is not text. Save it as UTF-8.")
-    return str(text)
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise RoomlensError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    if len(content) > MAX_BYTES:
+        raise RoomlensError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+    return (content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
+
+
+def open_table(path: Path, score: Score) -> Table:
+    """A CSV file or a workbook. The header is the row near the top with the best score, on any sheet."""
+    if path.suffix.lower() in UNREAD_SUFFIXES:
+        raise RoomlensError(f"{path.name} is in a format that Roomlens does not read. Save it as .xlsx or CSV.")
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        from engine.storage.workbook import read_sheets
+
+        sheets = read_sheets(path)
+        name, above = _find_header(sheets, score)
+        others = [other for other, rows in sheets.items() if other != name and any(map(any, rows))]
+        return _table(islice(enumerate(sheets.get(name, []), 1), above, None), others)
+    text = re.sub(r'" +$', '"', read_text(path), flags=re.MULTILINE)
+    try:
+        delimiter, above = _find_header({delimiter: _reader(text, delimiter) for delimiter in DELIMITERS}, score)
+        return _table(_lines(text, delimiter, above), [])
+    except csv.Error as error:
+        raise RoomlensError(f"{path.name} is not valid CSV ({error}). Look for an unclosed quote.") from error
 
 
 def read_table(
     path: Path, required: Collection[str], optional: Collection[str] = (), aliases: Mapping[str, str] | None = None
 ) -> list[Row]:
-    """The rows under the header, which is the row near the top that names most of the known columns."""
-    text = read_text(path)
+    """The rows of a table whose columns are known, and in which nothing may be amiss."""
     known = {*required, *optional}
 
     def columns(headings: Sequence[str]) -> list[str]:
         return [(aliases or {}).get(key, key) for key in map(column_key, headings)]
 
-    try:
-        candidates = [
-            (delimiter, index, columns(headings))
-            for delimiter in DELIMITERS
-            for index, headings in enumerate(islice(_reader(text, delimiter), MAX_ROWS_ABOVE_HEADER + 1))
-        ]
-        delimiter, index, header = max(candidates, key=lambda row: len(known & set(row[2])), default=(",", 0, []))
-        _check_header(path, header, required, known)
-        return _rows_under(header, index, text, delimiter, path)
-    except csv.Error as error:
-        raise RoomlensError(f"{path.name} is not valid CSV ({error}). Look for an unclosed quote.") from error
+    table = open_table(path, lambda headings: len(known.intersection(columns(headings))))
+    header = columns(table.headings)
+    _check_header(path, header, required, known)
+    if table.overfull:
+        raise RoomlensError(
+            f"{path.name}, line {table.overfull[0]}: more cells than columns. Quote text that holds the separator."
+        )
+    return [Row(line, dict(zip(header, cells, strict=True))) for line, cells in table.rows]
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
@@ -89,18 +128,43 @@ def _check_header(path: Path, header: list[str], required: Collection[str], know
             raise RoomlensError(f"{path.name} has two columns for {column}. Keep one.")
 
 
-def _rows_under(header: list[str], index: int, text: str, delimiter: str, path: Path) -> list[Row]:
-    reader = _reader(re.sub(r'" +$', '"', text, flags=re.MULTILINE), delimiter, strict=True)
-    rows = []
-    for raw in islice(reader, index + 1, None):
-        cells = [re.sub(f"^'(?={FORMULA})", "", cell.strip()) for cell in raw]
-        if any(cells[len(header) :]):
-            raise RoomlensError(
-                f"{path.name}, line {reader.line_num}: more cells than columns. Quote text that holds {delimiter!r}."
-            )
-        if any(cells):
-            rows.append(Row(reader.line_num, dict(zip(header, cells + [""] * len(header), strict=False))))
-    return rows
+def _find_header(readings: Mapping[str, Iterable[Sequence[str]]], score: Score) -> tuple[str, int]:
+    """Which reading has the best header, and how many rows are above it."""
+    candidates = [
+        (score(cells), name, above)
+        for name, rows in readings.items()
+        for above, cells in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER + 1))
+    ]
+    return max(candidates, key=lambda candidate: candidate[0], default=(0, ",", 0))[1:]
+
+
+def _lines(text: str, delimiter: str, skipped: int) -> Iterator[Line]:
+    """Strictly, or an unclosed quote would swallow the rows after it without a word."""
+    reader, number = _reader(text, delimiter, strict=True), 1
+    try:
+        for index, cells in enumerate(reader):
+            if index >= skipped:
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise csv.Error(f"line {number}: {error}") from error
+
+
+def _table(lines: Iterator[Line], other_sheets: list[str]) -> Table:
+    """`lines` start at the header."""
+    table = Table([heading.strip() for heading in next(lines, (0, []))[1]], [], [], other_sheets)
+    width = len(table.headings)
+    for number, raw in lines:
+        cells = [_as_typed(cell.strip()) for cell in raw]
+        if any(cells[width:]):
+            table.overfull.append(number)
+        elif any(cells):
+            table.rows.append((number, cells[:width] + [""] * (width - len(cells))))
+    return table
+
+
+def _as_typed(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and re.match(FORMULA, cell[1:]) else cell
 
 
 def _as_text(cell: object) -> object:

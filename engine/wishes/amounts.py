@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
-from engine.homes.amounts import SQUARE_METRES_PER_FOOT
+from engine.homes.units import SQUARE_METRES_PER_FOOT
 from engine.wishes.tokens import Kind, Token, drop, rewrite, shape, words_of
 from engine.wishes.wish import Span
 

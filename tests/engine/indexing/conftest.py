@@ -5,8 +5,8 @@ import pytest
 
 from engine.engine import Engine, Settings
 from engine.generator.generate import write_homes
-from engine.indexing.builders import Recipe
 from engine.indexing.index import index
+from engine.indexing.originals import Recipe
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from benchmarks.harness import REPOSITORY, ROOMLENS
 from engine.catalog.store import Catalog
 from engine.generator.rebuild import glb_of
 from engine.homes.views import GLB_FILE, PLAN_FILE
-from engine.indexing.index import CHECKPOINT
+from engine.indexing.workspace import CHECKPOINT
 from engine.search.pairing import pair_with_retriever
 from engine.storage.errors import RoomlensError
 from tests.commands import records

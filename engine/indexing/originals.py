@@ -77,7 +77,7 @@ class PhotoFolder:
     photos: tuple[Path, ...]
 
     def fingerprint(self, scorer_name: str) -> str:
-        return digest(scorer_name, *map(file_digest, self.photos))
+        return digest(scorer_name, *(file_digest(photo) if photo.exists() else "" for photo in self.photos))
 
     def draft(self, score: Callable[[Sequence[Image.Image]], list[Answer]], recipe: Recipe) -> Draft:
         """Photos are encoded anew, which also drops their metadata, such as where they were taken."""
@@ -98,7 +98,7 @@ class PhotoFolder:
             for number, answer in enumerate(score(pictures))
         )
         files = {view.file: as_webp(picture, recipe.quality) for view, picture in zip(views, pictures, strict=True)}
-        return Draft(Home(self.id, views=views), tuple(pictures), files, tuple(warnings))
+        return Draft(Home(self.id, views=views, missing_files=len(warnings)), tuple(pictures), files, tuple(warnings))
 
 
 # What a home's pictures are made from. Its fingerprint changes when anything that its draft reads does.
