@@ -58,9 +58,17 @@ class Engine:
         return _engine_of_this_process, (self.settings,)
 
     def search(
-        self, text: str, top: int = 10, offset: int = 0, dropped: Collection[int] = (), must: Collection[int] = ()
+        self,
+        text: str,
+        top: int = 10,
+        offset: int = 0,
+        dropped: Collection[int] = (),
+        must: Collection[int] = (),
+        only: Collection[str] = (),
+        sort: str | None = None,
+        gone: Callable[[], bool] | None = None,
     ) -> Results:
-        return self.searcher.search(text, top=top, offset=offset, dropped=dropped, must=must)
+        return self.searcher.search(text, top, offset, dropped, must, only, sort, gone)
 
     def score(self, photos: Iterable[tuple[str, Path]], model: str | None = None) -> Iterator[PhotoResult]:
         """One result for each (name, path), in order, as batches finish. `model` is a key of `scorers`."""

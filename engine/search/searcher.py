@@ -12,15 +12,16 @@ from PIL import Image
 from engine.catalog.store import Catalog
 from engine.models import defaults
 from engine.search import notices
+from engine.search.budget import Budget
 from engine.search.embedding import Embedding
 from engine.search.evidence import cover, explain
-from engine.search.judge import Judge, Verdicts
+from engine.search.judge import Judge, Verdicts, area_of
 from engine.search.ranking import Standing, best
 from engine.search.results import Finding, Hit, Results
 from engine.storage.errors import RoomlensError
 from engine.wishes.lexicon import Choice
 from engine.wishes.parser import parse
-from engine.wishes.wish import Verdict, Wish
+from engine.wishes.wish import SORTS, Verdict, Wish
 
 if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of it
     from engine.models.backbone import Backbone
@@ -68,13 +69,17 @@ class Searcher:
         dropped: Collection[int] = (),
         must: Collection[int] = (),
         only: Collection[str] = (),
+        sort: str | None = None,
+        gone: Callable[[], bool] | None = None,
     ) -> Results:
         """`dropped` and `must` hold `Wish.index`es. `only` ranks just those homes, even if they miss a must-have."""
         understood, synonyms, hint = self._understand(text)
         wishes = [
             replace(wish, must=wish.must or wish.index in must) for wish in understood if wish.index not in dropped
         ]
-        if not wishes:
+        sort = sort if sort in SORTS else None
+        Budget(gone).check_client()
+        if not wishes and not (sort and not text.strip()):
             return Results(text, notice=hint or notices.ALL_REMOVED)
         judged = self._judge.wishes(wishes)
         standing = Standing.of(judged)
@@ -82,12 +87,17 @@ class Searcher:
         soft = judged.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if any(looks) else READINGS_WEIGHT)
         soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
         allowed = self._among(only) if only else standing.allowed
-        if not self._has_pictures and all(looks):
+        if wishes and not only and not self._has_pictures and all(looks):
             allowed = allowed & standing.full
         shown = [wish for wish in wishes if self._needs_pictures(wish)]
         encoded = [wish for wish in shown if wish.kind == "look"] if self._words_suffice(standing) else shown
         vectors = {wish: self.embedding.phrase(wish.picture) for wish in encoded}
         query = self._pictures.query_for(shown, vectors, self._retriever) if shown else None
+        if sort:
+            homes = self.catalog.homes
+            figures = [home.listing.price if sort in ("cheapest", "dearest") else area_of(home) for home in homes]
+            keys = np.array(figures, dtype=float) * (1 if sort in ("cheapest", "smallest") else -1)
+            soft, query = -keys.argsort(kind="stable").argsort().astype(float), None
         hits = []
         for position, score in self._page(standing, soft, allowed, query, top, offset):
             home = self.catalog.homes[position]
@@ -96,7 +106,9 @@ class Searcher:
             hits.append(Hit(home, score, findings, cover(home, findings), bool(standing.full[position])))
         full, total = int((standing.full & allowed).sum()), int(allowed.sum())
         notice = notices.notice(wishes, full, total, self._has_pictures, synonyms)
-        return Results(text, tuple(wishes), tuple(hits), full, total, notice)
+        unchecked = tuple(wish for wish in wishes if wish.kind == "look")
+        notice = notice if wishes else ""
+        return Results(text, tuple(wishes), tuple(hits), full, total, notice, unchecked=unchecked, sort=sort)
 
     def like_picture(self, image: Image.Image, top: int = 10, offset: int = 0) -> Results:
         if not self._has_pictures:

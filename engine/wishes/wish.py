@@ -4,6 +4,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import inf
 
+SORTS = {
+    "cheapest": "Cheapest first",
+    "dearest": "Most expensive first",
+    "largest": "Largest first",
+    "smallest": "Smallest first",
+}
+
 
 class Verdict(IntEnum):
     MISSED = 0
@@ -96,6 +103,7 @@ class Wish:
     wanted: bool = True
     must: bool = False
     index: int = 0
+    optional: bool = False
 
     @property
     def kind(self) -> str:

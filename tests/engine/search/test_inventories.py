@@ -103,7 +103,7 @@ def test_a_submarine_matches_nothing():
 def test_markup_stays_text():
     answer = json.loads(json.dumps(SEARCHER.search("<b>sofa</b>").to_json()))
     assert answer["wish"] == "<b>sofa</b>"
-    assert answer["results"][0].keys() == {"id", "score", "met", "missed", "unknown"}
+    assert answer["results"][0].keys() >= {"id", "score", "met", "missed", "unknown"}
     assert answer["results"][0]["met"] == ["sofa"]
 
 

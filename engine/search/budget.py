@@ -1,0 +1,37 @@
+"""How much of the models' time one search may take."""
+
+from collections.abc import Callable
+
+from engine.storage.errors import RoomlensError
+
+# Milliseconds on one core in float32, the slowest way that we run. They are counted, never timed, so that a search
+# gives the same answer on every machine and on every page of its results.
+TEXT_ENCODER_PASS = 140
+ENTAILMENT_PAIR = 35
+PER_SEARCH = 1700
+
+
+class Abandoned(RoomlensError):
+    """Whoever asked has gone."""
+
+
+class Budget:
+    """`gone` says whether the client has left. `capped` becomes true once some work has been refused."""
+
+    def __init__(self, gone: Callable[[], bool] | None = None) -> None:
+        self._gone = gone
+        self._left = PER_SEARCH
+        self.capped = False
+
+    def spend(self, cost: int) -> bool:
+        """Whether work of that cost may be done."""
+        self.check_client()
+        if cost > self._left:
+            self.capped = True
+            return False
+        self._left -= cost
+        return True
+
+    def check_client(self) -> None:
+        if self._gone and self._gone():
+            raise Abandoned("The search was given up, because whoever asked has gone.")
