@@ -10,6 +10,7 @@ import gradio as gr
 
 from app import limits
 from engine.engine import Engine
+from engine.photos.report.export import record_of
 from engine.storage.errors import RoomlensError
 
 
@@ -38,7 +39,7 @@ def add_endpoints(engine: Engine) -> None:
             if len(files or ()) > limits.PHOTOS_PER_REQUEST:
                 raise RoomlensError(f"One request can score {limits.PHOTOS_PER_REQUEST} photos. Send several.")
             photos = [(file.get("orig_name") or Path(file["path"]).name, Path(file["path"])) for file in files or ()]
-            return [result.to_json() for result in engine.score(photos)]
+            return [record_of(result) for result in engine.score(photos)]
 
     gr.api(search, api_name="search", concurrency_id="search", concurrency_limit=limits.SEARCHES_AT_ONCE)
     # gr.File, unlike gr.api, refuses paths outside the upload folder. Unprocessed, its records keep their names.

@@ -12,7 +12,7 @@ import gradio as gr
 from app import api, limits, theme
 from app.access import decide_access
 from app.tabs import frontend
-from app.tabs.photos import tab as photos
+from app.tabs.photos.tab import PhotosTab
 from app.tabs.render import tab as render
 from app.tabs.review.tab import Workbench
 from app.tabs.search.tab import SearchTab
@@ -42,13 +42,14 @@ class Page:
         self.share = hosting.share or os.environ.get("GRADIO_SHARE", "").lower() == "true"
         self.access = decide_access(self.host, self.share, hosting.store, os.environ)
         self.workbench = Workbench(engine, self.access)
+        self.photos = PhotosTab(engine, None if self.access.mode == "off" else self.workbench.send_to_review)
         sweep = (limits.UPLOADS_KEPT_SECONDS // 4, limits.UPLOADS_KEPT_SECONDS)
         with gr.Blocks(title="Roomlens", analytics_enabled=False, delete_cache=sweep, fill_width=True) as self.demo:
             gr.HTML(MASTHEAD, apply_default_css=False, js_on_load=None, elem_id="masthead")
             with gr.Tab("Search"):
                 SearchTab(engine, self.demo)
             with gr.Tab("Photos"):
-                photos.build(engine, None if self.access.mode == "off" else self.workbench.send_to_review)
+                self.photos.build()
             with gr.Tab("Review"):
                 self.workbench.build()
             with gr.Tab("Render"):
@@ -71,7 +72,7 @@ class Page:
                 css_paths=[theme.STYLESHEET, *frontend.STYLESHEETS],
                 max_file_size=limits.UPLOAD_BYTES,
                 blocked_paths=[str(self.access.store)],
-                app_kwargs={"routes": [*frontend.module_routes(), self.workbench.route]},
+                app_kwargs={"routes": [*frontend.module_routes(), self.photos.route, self.workbench.route]},
                 footer_links=["api", "settings"],
                 mcp_server=True,
                 run_history=False,

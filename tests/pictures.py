@@ -2,10 +2,14 @@
 
 import json
 import random
+from pathlib import Path
 
 from PIL import Image, ImageDraw
 
+from engine.photos.answer import Answer
 from engine.photos.labels import Labels
+from engine.photos.results import ScoredPhoto
+from engine.photos.sketch import Sketch
 
 BEDROOM = Labels.parse(
     {"main": "room_interior", "sub": "bedroom", "view_type": "none", "room_type": "double"}
@@ -20,12 +24,21 @@ POOL = Labels.parse(
     {"main": "outdoor_facility", "sub": "outdoor_pool_spa", "contextual_openness": "60_plus", "openness_percent": 70}
     | {"activity_affordance": 1, "components": ["pool"]}
 )
+CLOSE_UP = Labels.parse(
+    BEDROOM.to_json() | {"spatial_legibility": 1, "planes": {"floor": False, "ceiling": False, "walls": 1}}
+)
 IRRELEVANT = Labels.parse({"main": "irrelevant"})
 WALLS = {"#e8dcc8": BEDROOM, "#5090f0": EXTERIOR, "#20c060": POOL, "#902020": IRRELEVANT}
 
 
 def changed(labels, changes):
     return Labels.parse(labels.to_json() | changes)
+
+
+def scored(labels, name="a.jpg", flaws=(), picture=None, **answer):
+    """As a model that looks for flaws would give it."""
+    answer = Answer(changed(labels, {"flaws": flaws}), **{"confidence": {"main": 0.9}, "appeal": 4.0} | answer)
+    return ScoredPhoto(name, Path(name), answer, flaws, picture and Sketch.of(picture))
 
 
 def room(seed, size=(640, 480), wall="#e8dcc8"):

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import assets
-from app.cli.options import AdapterFolder, AsJson, RayAddress, print_json
+from app.cli.options import AdapterFolder, AsJson, ModelName, RayAddress, chosen_adapter, print_json
 from engine.storage.errors import RoomlensError
 
 if TYPE_CHECKING:
@@ -25,27 +24,28 @@ def score(
     export: Annotated[
         Path | None, typer.Option(help="Treat them as one listing: write a CSV, JSON and zip here.")
     ] = None,
+    model: ModelName = None,
     adapter: AdapterFolder = None,
     untuned: Annotated[bool, typer.Option("--untuned", help="Use no adapter.")] = False,
     vlm: Annotated[str | None, typer.Option(help="A transformers image-text model. Default: the adapter's.")] = None,
     ray: RayAddress = None,
     as_json: AsJson = False,
 ) -> None:
-    """Tell what each photo shows, how informative it is, and what to change. Fails only if none can be scored."""
+    """Tell what each photo shows, how good it is, and what to change. Fails only if none can be scored."""
     from engine.engine import Engine, Settings
     from engine.photos.decode import find_photos
-    from engine.photos.report.export import check_free, write_exports
+    from engine.photos.report.export import check_free, record_of, write_exports
     from engine.photos.report.gallery import arrange
     from engine.photos.results import ScoredPhoto
 
-    if untuned and adapter:
-        raise RoomlensError("--adapter cannot go with --untuned.")
+    if untuned and (model or adapter):
+        raise RoomlensError(f"{'--model' if model else '--adapter'} cannot go with --untuned.")
     if export:
         check_free(export)
-    engine = Engine(Settings(adapter=None if untuned else adapter or assets.SCORER, vlm=vlm))
+    engine = Engine(Settings(adapter=None if untuned else chosen_adapter(model, adapter), vlm=vlm))
     listing, scored = [], 0
     for photo in _results(engine, ((str(path), path) for path in find_photos(paths)), ray):
-        print_json(photo.to_json()) if as_json else print(_described(photo), flush=True)
+        print_json(record_of(photo)) if as_json else print(_described(photo), flush=True)
         scored += isinstance(photo, ScoredPhoto)
         if export:
             listing.append(photo)
@@ -71,21 +71,37 @@ def _score_all(engine: "Engine", photos: list[tuple[str, Path]]) -> list["PhotoR
 
 def _described(photo: "PhotoResult") -> str:
     from engine.photos.labels import TASKS, readable
-    from engine.photos.report.advice import overall_score, rate, tip
+    from engine.photos.report.advice import tip
+    from engine.photos.report.axes import rate
+    from engine.photos.report.score import overall_score
     from engine.photos.results import FailedPhoto
+    from engine.photos.traits import FEATURES
 
-    name = "".join(letter if letter.isprintable() else "?" for letter in photo.name)
+    name = _printable(photo.name)
     if isinstance(photo, FailedPhoto):
         return f"{name}: not scored: {photo.error}"
-    rated = {rating.axis: f"{rating.value}: {rating.evidence}" for rating in rate(photo.labels)}
-    lines = [", ".join([f"{name}: {overall_score(photo)} of 100", *photo.flaws])]
-    for task in photo.confidence:
-        doubt = " (unsure)" if task in photo.doubtful else ""
-        lines.append(f"  {TASKS[task].title:<24}{rated.get(task) or readable(photo.labels[task])}{doubt}")
-    return "\n".join([*lines, f"  {'Tip':<24}{tip(photo)}"])
+    rated = {
+        each.axis: f"{each.value}: {', '.join(words for words, _ in each.evidence)}" for each in rate(photo.labels)
+    }
+    rows = {
+        TASKS[task].title: (rated.get(task) or readable(photo.labels[task])) + " (unsure)" * (task in photo.doubtful)
+        for task in photo.confidence
+    }
+    rows["Appeal"] = f"{photo.answer.appeal:.1f} of 5" if photo.answer.appeal else ""
+    rows["Features"] = ", ".join(FEATURES[feature] for feature in photo.labels.features or ())
+    rows["Tip"] = tip(photo)
+    heading = ", ".join([f"{name}: {overall_score(photo)} of 100", *photo.flaws])
+    return "\n".join([heading, *(f"  {title:<24}{text}" for title, text in rows.items() if text)])
 
 
 def _plan(gallery: "Gallery", files: list[Path]) -> str:
-    missing = f" No photo shows {', '.join(gallery.missing)}." if gallery.missing else ""
-    counts = f"{len(gallery.ordered)} to publish, {len(gallery.left_out)} to leave out."
-    return f"{counts}{missing} Wrote {', '.join(map(str, files))}."
+    from engine.photos.report.changes import most_useful_changes
+
+    cover = f" The cover is {_printable(gallery.cover.name)}." if gallery.cover else ""
+    counts = f"{len(gallery.ordered)} to publish, {len(gallery.left_out)} to leave out.{cover}"
+    changes = [f"- {change}" for change in most_useful_changes(gallery)]
+    return "\n".join([counts, *changes, *gallery.caveats, f"Wrote {', '.join(map(str, files))}."])
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name)

@@ -1,21 +1,17 @@
-"""Technical faults, measured from the pixels. The model is trained to look past them, so they are reported apart."""
+"""The flaws that pixels alone give away, whatever the model, and how they join those that it has learnt to see."""
 
 import numpy as np
 from PIL import Image
+
+from engine.photos.traits import FLAWS
 
 MIN_LONG_SIDE = 500
 DARK_BELOW = 80  # of 255, for the brightest tenth: a lit building at night is not dark
 BLURRED_BELOW = 0.26  # a sharp photo is near 0.5, and a ramp wider than BLUR_SPAN is 1 in 6
 BLUR_SPAN = 6  # pixels, in a picture reduced to MIN_LONG_SIDE
 
-FLAWS = {
-    "tiny": f"Under {MIN_LONG_SIDE} pixels across: upload the original file.",
-    "dark": "Too dark: turn on the lights, or shoot by day.",
-    "blurred": "Blurred: steady the camera and focus again.",
-}
 
-
-def find_flaws(picture: Image.Image) -> tuple[str, ...]:
+def measure_flaws(picture: Image.Image) -> set[str]:
     """Keys of FLAWS, for a picture from `decode`."""
     small = picture.convert("L")
     small.thumbnail((MIN_LONG_SIDE, MIN_LONG_SIDE))
@@ -25,7 +21,15 @@ def find_flaws(picture: Image.Image) -> tuple[str, ...]:
         "dark": np.percentile(grey, 90) < DARK_BELOW,
         "blurred": min(_steepness(grey), _steepness(grey.T)) < BLURRED_BELOW,
     }
-    return tuple(flaw for flaw in FLAWS if found[flaw])
+    return {flaw for flaw, present in found.items() if present}
+
+
+def joined_flaws(measured: set[str], seen: tuple[str, ...] | None) -> tuple[str, ...]:
+    """In the order of FLAWS. `seen` is None from a model that looks for none."""
+    found = measured | set(seen or ())
+    if "sideways" in found:  # it says more
+        found.discard("tilted")
+    return tuple(flaw for flaw in FLAWS if flaw in found)
 
 
 def _steepness(grey: np.ndarray) -> float:

@@ -17,6 +17,7 @@ class Place:
     definition: str
     descriptions: tuple[str, ...]  # each completes "a photo of", for a model that has seen few examples
     stop: int  # where it comes in the tour that guests want
+    head_start: int = 0  # points towards being the cover, after how often hosts lead with it
     usual: int = 0  # the training photos' median count of components
     worth_showing: tuple[str, ...] = ()  # the components to bring into the frame, best first
     name: str | None = None  # where its key does not read well
@@ -36,7 +37,7 @@ PLACES = {
         definition="a private kitchen or kitchenette",
         descriptions=("a kitchen",),
         stop=6,
-        usual=4,
+        usual=5,
         worth_showing=("cooking", "sink", "counter", "fridge", "storage"),
     ),
     "bathroom": Place(
@@ -44,15 +45,16 @@ PLACES = {
         definition="a room with a bath, shower, basin or toilet",
         descriptions=("a bathroom", "a bathtub", "a shower"),
         stop=5,
+        head_start=-25,
         usual=3,
-        worth_showing=("sink", "shower", "toilet", "bath"),
+        worth_showing=("sink", "shower", "bath"),
     ),
     "living_room": Place(
         main=ROOMS,
         definition="a private sitting room, dining room or study",
         descriptions=("a living room", "a dining room"),
         stop=3,
-        usual=4,
+        usual=3,
         worth_showing=("seating", "table", "lamp", "screen", "storage"),
     ),
     "guest_lounge": Place(
@@ -76,13 +78,14 @@ PLACES = {
         definition="a corridor",
         descriptions=("a corridor",),
         stop=15,
+        head_start=-25,
     ),
     "restaurant_cafe": Place(
         main=INDOOR,
         definition="a restaurant, cafe or bar",
         descriptions=("a restaurant", "a cafe", "a bar"),
         stop=9,
-        usual=3,
+        usual=2,
         worth_showing=("table", "seating", "counter"),
         name="restaurant or café",
     ),
@@ -91,14 +94,16 @@ PLACES = {
         definition="a swimming pool under a roof",
         descriptions=("an indoor swimming pool",),
         stop=7,
+        head_start=25,
         usual=2,
-        worth_showing=("pool", "seating"),
+        worth_showing=("seating", "table"),
     ),
     "indoor_parking": Place(
         main=INDOOR,
         definition="a parking garage",
         descriptions=("an underground parking garage",),
         stop=17,
+        head_start=-25,
         usual=1,
         worth_showing=("parking",),
     ),
@@ -107,16 +112,17 @@ PLACES = {
         definition="any other, such as a gym, games room, meeting room, shop or sauna",
         descriptions=("a gym", "a conference room", "a games room", "a sauna", "a shop"),
         stop=13,
-        usual=2,
-        worth_showing=("seating", "table"),
+        usual=1,
+        worth_showing=("seating",),
     ),
     "outdoor_pool_spa": Place(
         main=OUTDOOR,
         definition="an open-air pool or hot tub",
         descriptions=("an outdoor swimming pool", "a hot tub"),
         stop=4,
+        head_start=25,
         usual=2,
-        worth_showing=("pool", "seating", "shade"),
+        worth_showing=("seating", "shade"),
         name="outdoor pool or spa",
     ),
     "outdoor_lounge_bbq": Place(
@@ -124,6 +130,7 @@ PLACES = {
         definition="a terrace, garden or barbecue area",
         descriptions=("a patio", "a garden"),
         stop=8,
+        head_start=10,
         usual=2,
         worth_showing=("seating", "table", "shade"),
         name="terrace or garden",
@@ -142,6 +149,7 @@ PLACES = {
         definition="an open-air car park",
         descriptions=("an outdoor parking lot",),
         stop=16,
+        head_start=-25,
         usual=1,
         worth_showing=("parking",),
     ),
@@ -158,6 +166,7 @@ PLACES = {
         definition="mainly the outside of a house, hotel or block of flats",
         descriptions=("the outside of a house", "the facade of a hotel"),
         stop=2,
+        head_start=25,
         name="exterior",
     ),
     IRRELEVANT: Place(

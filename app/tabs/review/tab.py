@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-import gradio as gr
+from starlette.requests import Request
 
 from app.access import Access
 from app.tabs.frontend import Frontend
@@ -29,12 +29,12 @@ class Workbench:
         markup = FRONTEND.render("tab.html", vocabulary=vocabulary(), passwords=passwords)
         FRONTEND.component(markup, entry="review.js", settings={"routes": PATH}, elem_id="review")
 
-    def send_to_review(self, request: gr.Request, results: Sequence[PhotoResult]) -> str:
+    def send_to_review(self, request: Request, results: Sequence[PhotoResult], model: str) -> str:
         """Keep a reviewer's scored uploads and queue them. Returns a message for them."""
-        name = self._desk.gate.reviewer(request.request)  # type: ignore[arg-type]
+        name = self._desk.gate.reviewer(request)
         store, judging = self._desk.fresh_store(), self._desk.judging
         known = {dossier.id for dossier in store.dossiers()}
-        photos = add_scored(store, results, judging.model)
+        photos = add_scored(store, results, model)
         if not photos:
             raise RoomlensError("Score some photos first.")
         for photo in photos:

@@ -8,28 +8,42 @@ from typing import Any
 
 from engine.photos.decode import as_jpeg, decode
 from engine.photos.labels import FACES, GC, TASKS
-from engine.photos.report.advice import SCORE_RULE, overall_score, tip
+from engine.photos.report.advice import tip
+from engine.photos.report.changes import most_useful_changes
 from engine.photos.report.gallery import ORDER_RULE, Gallery
-from engine.photos.results import ScoredPhoto
+from engine.photos.report.score import SCORE_RULE, overall_score
+from engine.photos.results import PhotoResult, ScoredPhoto
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import write_csv
 
-VERSION = 1
+VERSION = 2
 FILES = ("scores.csv", "scores.json", "gallery.zip")
-ZIP_SIDE = 4096
+ZIP_SIDE, ZIP_QUALITY = 4096, 92
 MAX_STEM = 60  # characters, so that any name fits a file system's 255 bytes
 COLUMNS = (
     *("position", "file", "score", "tip", "left_out", "flaws", "doubtful"),
     *(column for task in TASKS for column in (FACES if task == GC else [task])),
     *("floor", "ceiling", "walls", "components", "openness_percent"),
     *(f"{task}_confidence" for task in TASKS),
-    "error",
+    *("error", "appeal", "features"),
 )
 
 
+def record_of(photo: PhotoResult) -> dict[str, Any]:
+    """One photo by itself, as the command and the API give it."""
+    advice = {"score": overall_score(photo), "tip": tip(photo)} if isinstance(photo, ScoredPhoto) else {}
+    return photo.to_json() | advice
+
+
 def as_json(gallery: Gallery) -> bytes:
-    rules = {"score": SCORE_RULE, "order": ORDER_RULE}
-    report = {"version": VERSION, "rules": rules, "missing": gallery.missing, "photos": _records(gallery)}
+    report = {
+        "version": VERSION,
+        "rules": {"score": " ".join([SCORE_RULE, *gallery.caveats]), "order": ORDER_RULE},
+        "cover": gallery.cover and gallery.cover.name,
+        "missing": gallery.missing,
+        "changes": most_useful_changes(gallery),
+        "photos": _records(gallery),
+    }
     return json.dumps(report, indent=1).encode()
 
 
@@ -44,13 +58,20 @@ def as_csv(gallery: Gallery) -> bytes:
 
 def write_zip(gallery: Gallery, path: Path) -> None:
     """Upright JPEGs that any booking site takes, without location data; the table beside them has the full names."""
-    digits = max(2, len(str(len(gallery.ordered) + len(gallery.left_out))))
+    photos, absent = [*gallery.ordered, *gallery.left_out], []
+    digits = max(2, len(str(len(photos))))
     with zipfile.ZipFile(path, "w") as archive:
-        for position, photo in enumerate([*gallery.ordered, *(entry.photo for entry in gallery.left_out)], 1):
-            folder = "" if position <= len(gallery.ordered) else "left out/"
-            stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", PurePath(photo.name).stem)[:MAX_STEM]
-            archive.writestr(f"{folder}{position:0{digits}} {stem}.jpg", as_jpeg(decode(photo.path, ZIP_SIDE), 92))
+        for position, photo in enumerate(photos, 1):
+            folder = "left out/" if photo in gallery.left_out else ""
+            stem = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", PurePath(photo.name).stem)[:MAX_STEM]
+            name = f"{folder}{position:0{digits}} {stem}.jpg"
+            try:
+                archive.writestr(name, as_jpeg(decode(photo.path, ZIP_SIDE), ZIP_QUALITY))
+            except RoomlensError as error:
+                absent.append(f"{name}: {error}\n")
         archive.writestr("scores.csv", as_csv(gallery))
+        if absent:
+            archive.writestr("not included.txt", "".join(absent))
 
 
 def check_free(folder: Path) -> None:
@@ -70,13 +91,11 @@ def write_exports(gallery: Gallery, folder: Path) -> list[Path]:
 
 
 def _records(gallery: Gallery) -> list[dict[str, Any]]:
-    return [
-        *(_record(photo, position, None) for position, photo in enumerate(gallery.ordered, 1)),
-        *(_record(entry.photo, None, entry.reason) for entry in gallery.left_out),
-        *(photo.to_json() for photo in gallery.unreadable),
+    positions = {photo: position for position, photo in enumerate(gallery.ordered, 1)}
+    placed = [
+        record_of(photo)
+        | {"position": positions.get(photo), "left_out": gallery.left_out.get(photo)}
+        | {"tip": gallery.tip(photo), "doubtful": photo.doubtful}
+        for photo in (*gallery.ordered, *gallery.left_out)
     ]
-
-
-def _record(photo: ScoredPhoto, position: int | None, left_out: str | None) -> dict[str, Any]:
-    advice = {"score": overall_score(photo), "tip": tip(photo), "flaws": list(photo.flaws), "doubtful": photo.doubtful}
-    return photo.to_json() | {"position": position, "left_out": left_out} | advice
+    return placed + [record_of(photo) for photo in gallery.unreadable]

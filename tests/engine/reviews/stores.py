@@ -1,5 +1,6 @@
 """Small real stores to test against."""
 
+from engine.photos.answer import Answer
 from engine.photos.results import ScoredPhoto
 from engine.reviews.answers import answers_of, labels_of, tasks_asked
 from engine.reviews.intake import add_scored
@@ -19,7 +20,7 @@ def draw(path, seed):
 
 def scored(path, answers, confidence=0.9, name=None):
     confidences = dict.fromkeys(tasks_asked(answers), 0.95) | {tasks_asked(answers)[-1]: confidence}
-    return ScoredPhoto(name or path.name, path, labels=labels_of(answers), confidence=confidences)
+    return ScoredPhoto(name or path.name, path, Answer(labels_of(answers), confidences))
 
 
 def add_photos(store, predictions, first=0, model=MODEL):

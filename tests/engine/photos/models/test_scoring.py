@@ -61,7 +61,7 @@ def test_photos_are_read_as_needed_and_not_kept(scorer, tmp_path):
     gc.collect()
     alive = [each for each in gc.get_objects() if type(each) is Image.Image and each.size == (99, 77)]
     assert len(kept) == 22
-    assert 1 <= len(alive) <= 4
+    assert 1 <= len(alive) <= 2 * 4  # the batch being scored, and the next
 
 
 def test_bad_files_are_named_and_the_rest_scored(tiny_adapter, tmp_path):
