@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from app.cli.options import AsJson, print_json
-from engine.storage.errors import RoomlensError
-from engine.storage.files import write_atomically
+from engine.storage.outputs import OutputFolder
 
 Data = Annotated[Path, typer.Option(help="A catalogue, the packed FArMARe benchmark, or its authors' files.")]
 DIRECTIONS = {"text_to_home": "text to home", "home_to_text": "home to text"}
@@ -37,13 +36,13 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a retriever, and print its validation and test metrics. Of several runs, the best on validation is kept."""
+    from engine.retrievers.manifest import claim_folder
     from train.retrieval import methods
     from train.retrieval.evaluation import description_scores, summarise, wish_metrics
     from train.retrieval.metrics import Ranks
     from train.retrieval.sources import open_data
 
-    if out.exists() and not out.is_dir():
-        raise RoomlensError(f"{out} is a file; --out needs a folder.")
+    claim_folder(out)
     dataset = open_data(data, backbone, tokens)
     note = partial(typer.echo, err=True)
     splits = {"val": dataset.val, "test": dataset.test}
@@ -78,6 +77,8 @@ def evaluate(
     from train.retrieval.metrics import Ranks
     from train.retrieval.sources import open_data_for
 
+    if scores:
+        OutputFolder(scores.parent).check([scores.name])
     retriever = Retriever.load(model)
     dataset = open_data_for(retriever, data)
     pairs = dataset.test if split == "test" else dataset.val
@@ -85,7 +86,7 @@ def evaluate(
     if scores:
         content = io.BytesIO()
         np.save(content, matrix)
-        write_atomically(scores, content.getvalue())
+        OutputFolder(scores.parent).write({scores.name: content.getvalue()})
     about = {"method": retriever.method, "split": split, "homes": len(pairs)}
     _print(about, summarise([Ranks.of(matrix).metrics() | wish_metrics(retriever, dataset, pairs)]), as_json)
 

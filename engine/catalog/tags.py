@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter
 from engine.catalog.store import Catalog
 from engine.homes.home import Home
 from engine.storage.errors import RoomlensError
-from engine.storage.files import write_atomically
+from engine.storage.outputs import OutputFolder
 
 FORMAT = 1
 FILE = "tags.json"
@@ -22,12 +23,22 @@ def best_tag(detections: Sequence[tuple[float, str]]) -> str | None:
     return name if confidence >= LEAST_CONFIDENCE else None
 
 
+def claim_tags(catalog: Catalog) -> OutputFolder:
+    """Refuses if saving tags would replace anything but earlier tags."""
+    output = OutputFolder(catalog.root)
+    with suppress(RoomlensError):
+        read_tags(catalog, [])
+        output.adopt([FILE])
+    output.check([FILE])
+    return output
+
+
 def save_tags(catalog: Catalog, tags: Mapping[Path, str | None]) -> None:
     """`tags` has every picture. A home's revision changes with its pictures, so its old tags are never misapplied."""
     homes = {
         home.revision: {view.file: tags[catalog.picture(home, view)] for view in home.views} for home in catalog.homes
     }
-    write_atomically(catalog.root / FILE, json.dumps({"format": FORMAT, "homes": homes}).encode() + b"\n")
+    claim_tags(catalog).write({FILE: json.dumps({"format": FORMAT, "homes": homes}).encode() + b"\n"})
 
 
 def read_tags(catalog: Catalog, homes: Sequence[Home]) -> list[str | None]:
@@ -40,5 +51,5 @@ def read_tags(catalog: Catalog, homes: Sequence[Home]) -> list[str | None]:
                 raise ValueError(f"it has format {stored['format']}")
             tags = TypeAdapter(dict[str, dict[str, str | None]]).validate_python(stored["homes"])
         except (ValueError, KeyError, TypeError) as error:
-            raise RoomlensError(f"Cannot read {path} ({error}). Run `roomlens tag` again.") from error
+            raise RoomlensError(f"Cannot read {path} ({error}). Move it away, and run `roomlens tag` again.") from error
     return [tags.get(home.revision, {}).get(view.file) for home in homes for view in home.views]

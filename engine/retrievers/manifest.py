@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from safetensors import SafetensorError
 
 from engine.storage.errors import RoomlensError
+from engine.storage.outputs import OutputFolder
 
 FORMAT = 1
 MANIFEST, WEIGHTS = FILES = ("retriever.json", "retriever.safetensors")
@@ -38,6 +39,16 @@ class RetrieverManifest:
 
     def to_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **vars(self)}).encode() + b"\n"
+
+
+def claim_folder(folder: Path) -> OutputFolder:
+    """Refuses if saving a retriever there would replace anything but an earlier retriever."""
+    output = OutputFolder(folder)
+    with suppress(RoomlensError):
+        RetrieverManifest.read(folder)
+        output.adopt(FILES)
+    output.check(FILES)
+    return output
 
 
 @contextmanager

@@ -12,9 +12,9 @@ from torch import Tensor
 
 from engine.retrievers.bags import Bags
 from engine.retrievers.exemplars import Exemplars
-from engine.retrievers.manifest import MANIFEST, WEIGHTS, RetrieverManifest, reporting_damage
+from engine.retrievers.manifest import MANIFEST, WEIGHTS, RetrieverManifest, claim_folder, reporting_damage
 from engine.retrievers.networks import Averaging, Convolutional, NoLearning
-from engine.storage.files import digest, write_atomically
+from engine.storage.files import digest
 
 HOMES_PER_PASS = 512
 
@@ -62,8 +62,7 @@ class Retriever:
         settings, arrays = self.encoder.export()
         weights = safetensors.torch.save({name: array.contiguous() for name, array in arrays.items()})
         manifest = RetrieverManifest(self.method, self.backbone, self.collection, digest(weights), settings)
-        write_atomically(folder / WEIGHTS, weights)
-        write_atomically(folder / MANIFEST, manifest.to_json())
+        claim_folder(folder).write({WEIGHTS: weights, MANIFEST: manifest.to_json()})
 
     def embed_homes(self, features: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """(homes, k) float32, where home `i` has the views `features[offsets[i]:offsets[i + 1]]`. Zeros without any."""

@@ -42,9 +42,9 @@ class OutputFolder:
             write_atomically(self.root / name, content)
 
     def adopt(self, names: Iterable[str]) -> None:
-        """In a folder without a ledger, record the files that a manifest of ours there shows to be ours."""
-        if not self._written:
-            self._record({name: digest for name in names if (digest := self._digest_of(name))})
+        """Record files that a manifest of ours shows to be ours, unless the ledger has ever named them."""
+        known = {name for _, name in self._written}
+        self._record({name: digest for name in names if name not in known and (digest := self._digest_of(name))})
 
     def remove_others(self, keep: Collection[str], pattern: str) -> None:
         """Delete the files of ours that match the glob `pattern` and are not in `keep`: an earlier run's leftovers."""

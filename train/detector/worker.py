@@ -36,7 +36,6 @@ def train(work: Path, data: str, weights: str | None, out: str, epochs: int, ima
         close_mosaic=min(10, epochs),  # a run shorter than ten epochs would otherwise never leave mosaics
         warmup_epochs=min(3, epochs / 10),
     )
-    Path(out).parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(work / "train/weights/best.pt", out)
     boxes = YOLO(out).val(**common, split=split).box
     return {"split": split, "map50": float(boxes.map50), "map50_95": float(boxes.map)}

@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.catalog.store import MANIFEST, Catalog
-from engine.catalog.tags import best_tag, save_tags
+from engine.catalog.tags import best_tag, claim_tags, save_tags
 from engine.storage.errors import RoomlensError, SetupError
+from engine.storage.outputs import OutputFolder
 from train.detector.dataset import write_dataset
 
 WEIGHTS = "detector.pt"
@@ -23,12 +24,17 @@ def train_detector(data: Path, out: Path, weights: Path | None, epochs: int, ima
     if not data.exists():
         raise RoomlensError(f"There is no catalogue or YOLO data set at {data}.")
     start = _weights_file(weights) if weights else None
-    out.mkdir(parents=True, exist_ok=True)
+    output = OutputFolder(out)
+    output.check([WEIGHTS])
+    out.mkdir(parents=True, exist_ok=True)  # fails now, not after hours
     with TemporaryDirectory() as folder:
         if (data / MANIFEST).is_file():
             data = write_dataset(Catalog.open(data), Path(folder), image_size)
-        paths = {"data": str(data.resolve()), "weights": start, "out": str(out.resolve() / WEIGHTS)}
-        return _run("train", **paths, epochs=epochs, image_size=image_size)
+        best = Path(folder, WEIGHTS)
+        paths = {"data": str(data.resolve()), "weights": start, "out": str(best)}
+        result = _run("train", **paths, epochs=epochs, image_size=image_size)
+        output.write({WEIGHTS: best.read_bytes()})
+    return result
 
 
 def tag_catalog(catalog: Catalog, weights: Path) -> list[str | None]:
@@ -36,6 +42,7 @@ def tag_catalog(catalog: Catalog, weights: Path) -> list[str | None]:
     pictures = [catalog.picture(home, view) for home in catalog.homes for view in home.views]
     if not pictures:
         raise RoomlensError(f"{catalog.root} has no pictures to tag.")
+    claim_tags(catalog)
     detections = _run("detect", weights=_weights_file(weights), pictures=list(map(str, pictures)))
     tags = list(map(best_tag, detections))
     save_tags(catalog, dict(zip(pictures, tags, strict=True)))
