@@ -29,6 +29,7 @@ def main(
             "scorer": [data / "photos"],
             "render": [homes],
             "review": [],
+            "listings": [],
             "load": [data / "photos"],
             "retrieval": [apartments, "--models", Path(folder) / "retrievers"],
         }

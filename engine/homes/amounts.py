@@ -1,7 +1,7 @@
 """The one reader of numbers with their currency, unit and period, for a listing's cells and for typed wishes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Generic, Literal, TypeVar
@@ -70,7 +70,8 @@ _DIVISORS = Spellings[Divisor](
 )
 _PERIODS_PER_PERSON = Spellings[Period]({"night": "pppn", "week": "pppw", "month": "pppc?m"})
 
-_ODD_SPACES = str.maketrans("\xa0\u2009\u202f\t", "    ")
+# One for one, unlike NFKC, so that every place in the text stays where it is.
+_PLAIN = str.maketrans("\xa0\u2009\u202f\t０１２３４５６７８９．，＄", "    0123456789.,$")
 _FRACTIONS = {"½": "5", "¼": "25", "¾": "75", "1/2": "5", "1/4": "25", "3/4": "75"}
 _START = re.compile(
     rf"{WORD_EDGE}(?P<currency>{'|'.join(units.CURRENCY_SPELLINGS.values())}) ?(?=\.?\d)"
@@ -83,7 +84,7 @@ _NUMBER = re.compile(
     (?P<whole>
         [1-9]\d? (?:,\d\d){1,5} ,\d{3} (?!\d)                               # 78,00,000
       | [1-9]\d{0,2} (?P<mark>[,.'’]) \d{3} (?:(?P=mark)\d{3}){0,3} (?!\d)  # 1,200 or 1.200 or 1'200
-      | [1-9]\d{0,2} (?:[ ]\d{3}){1,4} (?![\dkK]\b|\d|[,.]\d{3})            # 1 200, but not: sleeps 2 250k
+      | [1-9]\d{0,2} (?:[ ]\d{3}){1,4} (?!\d|[kK]\b|[,.]\d\d0)              # 1 200, but not: sleeps 2 250k
       | \d*
     )
     (?:
@@ -97,14 +98,12 @@ _NUMBER = re.compile(
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
 _PLUS = re.compile(r"\+(?!\d)")  # "3+1" is a sum
 _RANGE_MARK = re.compile(r" ?[-–—~] ?| to ", re.IGNORECASE)
-_CLEAR_DECIMALS = re.compile(r"(?<![\d.,])\d+([.,])(?:\d{1,2}|\d{4,})(?!\d|[.,]\d)")
-_CLEAR_THOUSANDS = re.compile(r"\d([.,])\d{3}[.,]\d")
 MAX_DIGITS = 15  # a float holds no more, and a longer number is a reference, not an amount
 
 
 def find_amounts(text: str, decimal_mark: str | None = None) -> list[Amount]:
     """Every amount in digits. A mark before exactly three digits groups thousands, unless it is `decimal_mark`."""
-    text = text.translate(_ODD_SPACES)
+    text = text.translate(_PLAIN)
     amounts: list[Amount] = []
     position = 0
     while start := _START.search(text, position):
@@ -120,13 +119,6 @@ def find_amounts(text: str, decimal_mark: str | None = None) -> list[Amount]:
         else:
             amounts.append(amount)
     return amounts
-
-
-def decimal_mark_in(texts: Iterable[str]) -> str | None:
-    """The mark that a column uses for decimals, where its numbers leave no doubt: 85.5 tells what 85.125 is."""
-    column = "\n".join(texts)
-    marks = set(_CLEAR_DECIMALS.findall(column)) - set(_CLEAR_THOUSANDS.findall(column))
-    return marks.pop() if len(marks) == 1 else None
 
 
 def _amount(text: str, start: re.Match[str], number: re.Match[str], decimal_mark: str | None) -> tuple[Amount, int]:

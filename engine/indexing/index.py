@@ -14,7 +14,7 @@ from engine.homes.listing import Listing
 from engine.indexing.building import Indexed, Job, Models, Outcome, build
 from engine.indexing.cluster import spread
 from engine.indexing.listings.headings import parse_choices
-from engine.indexing.originals import FrontScene, Original, Recipe
+from engine.indexing.originals import FrontScene, Original, PhotoFolder, Recipe
 from engine.indexing.report import Report, given_fields, lost_fields, some_of
 from engine.indexing.sources import Source, SourceReader, check_apart
 from engine.indexing.workspace import Workspace
@@ -43,10 +43,9 @@ def index(
     recipe: Recipe,
     models: Models,
     warn: Callable[[str], None],
-    options: Options | None,
+    options: Options,
 ) -> Report:
     """Homes that came from other paths stay. Of these paths, homes that are gone are removed."""
-    options = options or Options()
     for path in paths:
         check_apart(path, out)
     sources = _open_all(paths, SourceReader(out, warn, options.listings, parse_choices(options.columns)))
@@ -139,7 +138,7 @@ class _Update:
             self.warn(f"{name}: {warning}")
         if outcome.error:
             self._broken(name, outcome.error)
-        elif outcome.indexed and self._is_worse(outcome.indexed[0]):
+        elif outcome.indexed and self._is_worse(outcome.indexed[0], job.original):
             self._broken(name, "files that it had are missing or unreadable. Restore them, or use --replace")
         elif outcome.indexed:
             self.workspace.checkpoint(outcome.indexed, outcome.files)
@@ -161,12 +160,12 @@ class _Update:
     def _is_anothers(self, home_id: str, source: Source) -> bool:
         return not self.options.replace and home_id in self.homes and self.homes[home_id][0].source != source.key
 
-    def _is_worse(self, home: Home) -> bool:
+    def _is_worse(self, home: Home, original: Original) -> bool:
         """A bad photo among new ones costs a listing nothing that it had."""
         old = self.workspace.last_good(home.id)
         if self.options.replace or not old or home.missing_files <= old.missing_files:
             return False
-        return home.facts is not None or len(home.views) < len(old.views)
+        return not isinstance(original, PhotoFolder) or len(home.views) < len(old.views)
 
     def _broken(self, name: str, cause: str) -> None:
         self.report.broken[name] = cause

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from natsort import natsorted, ns
@@ -75,6 +76,8 @@ class SourceReader:
         if self.listings:
             raise RoomlensError(f"{path.name} is itself a spreadsheet. --listings adds one to photos or scenes.")
         sheet = read_sheet(path, self.columns, self.warn)
+        if not sheet.rows:
+            raise RoomlensError(f"{path.name} has no listings under its header.")
         homes = []
         for home_id, row in rows_by_id(sheet, self.warn).items():
             home = Home(home_id, row["description"] or "", listing=row.listing(sheet.area_unit))
@@ -83,13 +86,13 @@ class SourceReader:
 
     def _inventories(self, path: Path) -> Source:
         homes, broken = read_inventories(path, self.warn)
-        if not homes and not broken:
-            raise RoomlensError(f"{path.name} is empty.")
+        if not homes:
+            raise _no_homes(path, broken or {path.name: "it is empty"})
         return Source(path, ready=homes, broken=broken, is_whole=not broken)
 
     def _folder(self, path: Path) -> Source:
         if (path / MANIFEST).exists():
-            raise RoomlensError(f"Found no homes in {path}: it is a catalogue. A source is {KINDS}.")
+            raise _no_homes(path, {path.name: "it is a catalogue"})
         contents = _visible(path)
         sheet = self._sheet(contents)
         if any(each.name in ("3D-FRONT", "3D-FUTURE-model") for each in contents):
@@ -100,9 +103,8 @@ class SourceReader:
             source = self._photo_folders(path, _listing_folders(contents, sheet))
             source = source if source.originals else replace(source, originals=_scenes(contents))
         if not source.originals:
-            causes = "".join(f"{name}: {cause}. " for name, cause in list(source.broken.items())[:3])
             hint = f"To index {sheet.path.name} without pictures, name it as the source. " if sheet else ""
-            raise RoomlensError(f"Found no homes in {path}. {causes}{hint}A source is {KINDS}.")
+            raise _no_homes(path, source.broken, hint)
         return self._with_listings(source, sheet)
 
     def _photo_folders(self, path: Path, folders: Collection[Path]) -> Source:
@@ -123,20 +125,17 @@ class SourceReader:
         """The named one, else the one called `listings`, else the only one, which may be about something else."""
         found = [path for path in beside if is_spreadsheet(path)]
         called_so = [path for path in found if path.name.casefold().partition(".")[0] == "listings"]
-        meant = [self.listings] if self.listings else called_so
-        if len(meant or found) > 1:
-            names = ", ".join(path.name for path in meant or found)
-            if meant:
-                raise RoomlensError(f"Which of {names} holds the listings? Name it with --listings.")
-            self.warn(f"None of {names} is read. Name the one that holds the listings with --listings.")
-        elif meant or found:
-            try:
-                return read_sheet((meant or found)[0], self.columns, self.warn)
-            except RoomlensError as error:
-                if meant:
-                    raise
-                self.warn(str(error))
-        return None
+        meant = self.listings or min(called_so, key=lambda path: path.suffix.lower() != ".csv", default=None)
+        if len(found) > 1 and not self.listings:
+            unread = ", ".join(path.name for path in found if path != meant)
+            self.warn(f"Not read: {unread}. If one of them holds the listings, name it with --listings.")
+        if meant:
+            return read_sheet(meant, self.columns, self.warn)
+        try:
+            return read_sheet(found[0], self.columns, self.warn) if len(found) == 1 else None
+        except RoomlensError as error:
+            self.warn(str(error))
+            return None
 
     def _with_listings(self, source: Source, sheet: Sheet | None) -> Source:
         if not sheet:
@@ -159,6 +158,11 @@ def check_apart(source: Path, out: Path) -> None:
         listing = source / out.relative_to(source).parts[0]
         if listing.is_dir() and any(not photo.is_relative_to(out / HOMES_FOLDER) for photo in find_photos([listing])):
             raise RoomlensError(f"{listing} holds photos of the source. Give the catalogue a folder of its own.")
+
+
+def _no_homes(path: Path, broken: Mapping[str, str], hint: str = "") -> RoomlensError:
+    causes = "".join(f"{name}: {cause}. " for name, cause in islice(broken.items(), 3))
+    return RoomlensError(f"Found no homes in {path}. {causes}{hint}A source is {KINDS}.")
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -73,7 +73,7 @@ class Workspace:
             delete_files(catalog.folder(home), [CHECKPOINT])
         live = {home.revision for home in catalog.homes}
         for home in (*self.old.homes, *unpublished):
-            if home.files and home.revision not in live:
+            if home.files and home.revision not in live and home.revision.isalnum():  # a digest, never a path
                 delete_files(catalog.folder(home), home.files)
         if self.old.retriever not in (None, catalog.retriever):
             delete_files(self.old.retriever_folder, RETRIEVER_FILES)

@@ -4,7 +4,7 @@ import csv
 import html
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -31,7 +31,7 @@ _NO_FIGURE = _words(
     "|undisclosed|withheld|coming soon|anfrage"
 )
 # A cell with one of these says more than its field can hold, so the home's page shows it whole as well.
-SAYS_MORE = _words("offers?|oiro|oieo|guide|from|auction|est|bills|shared|private|en.?suite|studio|double|king|queen")
+SAYS_MORE = _words("offers?|oiro|oieo|guide|from|auction|est|bills|shared|private|en.?suite|double|king|queen")
 
 _APPROXIMATELY = r"about|approx(?:imately)?|around|circa|ca?|est(?:imated)?|from|up to|max(?:imum)?|total"
 _BESIDE_A_PRICE = _words(
@@ -53,6 +53,8 @@ _HALF = _words("half|partial")
 _STUDIO = _words("studio|bedsit|1 ?rk")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBER_WORD = _words("|".join(_NUMBER_WORDS))
+_CLEAR_DECIMALS = re.compile(r"\d+([.,])(?:\d{1,2}|\d{4,})")
+_THREE_DECIMALS = re.compile(r"\d+[.,]\d\d[1-9]")
 _EXPONENT = re.compile(r"\d(?:\.\d+)?e\+?\d{1,3}", re.IGNORECASE)
 _LINE_TAG = re.compile(r"<br ?/?>|</(?:p|li|div|h\d)>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:[abipu]|em|strong|span|div|[ou]l|li|h\d)(?: [^<>]*)?>", re.IGNORECASE)
@@ -61,26 +63,35 @@ LARGEST_COUNT = 200  # a hostel's beds; more is a slip, or another column's numb
 LARGEST_AREA = 10_000  # m², so that "85.125" is not 85,125
 
 
+def decimal_mark_in(cells: Iterable[str]) -> str | None:
+    """The mark that a column's bare numbers use for decimals, if they leave no doubt: 85.5 tells what 85.125 is."""
+    marks = {match[1] for cell in cells if (match := _CLEAR_DECIMALS.fullmatch(cell))}
+    return marks.pop() if len(marks) == 1 else None
+
+
 def read_price(text: str, column: Meaning) -> Amount | None:
     """The first price, where others restate it for another period: "£1,300 pcm (£300 pw)"."""
+    codes = re.findall(r"\b[A-Z]{3}\b", text)  # of currencies too rare to be told from words in running text
     text = _in_digits(text).upper()  # in a price, even a bare "1.2m" is millions
-    amounts = find_amounts(text, column.decimal_mark)
+    amounts = _amounts(text, column)
     if not amounts:
         return _without_figure(text, "a price")
     price, *others = [amount for amount in amounts if amount.currency or amount.period] or amounts
     period, rest = PERIODS.take(_without(text, [price, *others]))
+    if not price.currency and not _is_all(_BESIDE_A_PRICE, rest) and (code := rest.strip()) in codes:
+        price = replace(price, currency=code)
     is_restated = all(other.period not in (None, price.period) for other in others)
     is_alone = not _NOT_THE_PRICE.search(rest) if price.currency else _is_all(_BESIDE_A_PRICE, rest)
     if price.high or price.unit or price.per or not is_restated or not is_alone or _is_negative(text):
         raise Unreadable("one price")
-    value = price.value if price.scaled else round(price.value * column.scale, 2)
+    value = price.value if price.scaled else round(price.value * column.scale, 6)
     currency, period = price.currency or column.currency, price.period or period or column.period
     return replace(price, value=value, currency=currency, period=period) if value else None
 
 
 def read_area(text: str, column: Meaning) -> Amount | None:
     """The first area, where another restates it in another unit: "900 sq ft (84 m²)"."""
-    amounts = find_amounts(text, column.decimal_mark)
+    amounts = _amounts(text, column)
     if not amounts:
         return _without_figure(AREA_UNITS.take(text)[1], "an area")
     area, *others = amounts
@@ -114,8 +125,9 @@ def read_count(noun: str, text: str, _column: Meaning) -> Amount | None:
 
 
 def read_figures(text: str, column: Meaning) -> dict[str, Amount]:
-    """The fields in a line like "3 bds, 2 ba, 1,500 sqft" or "2 BHK", where each number says what it counts."""
+    """The fields in a line like "3 bds, 2 ba, 1,500 sqft", "2 BHK" or "3/2"."""
     figures = {}
+    text = re.sub(r"^(\d+) ?/ ?([\d.]+)$", r"\1 bd / \2 ba", text)
     for part in re.split(r", |[·•|;/]", text):
         for field in ("bedrooms", "bathrooms", "area"):
             is_named = (
@@ -204,6 +216,11 @@ READERS: dict[str, Callable[[str, Meaning], Any]] = {
     "period": read_period,
     "area_unit": read_area_unit,
 }
+
+
+def _amounts(text: str, column: Meaning) -> list[Amount]:
+    """Only a program writes three decimals, and it writes no currency, and no zero at the end."""
+    return find_amounts(text, column.decimal_mark if _THREE_DECIMALS.fullmatch(text) else None)
 
 
 def _with_halves(text: str, counts: list[Amount]) -> list[Amount]:

@@ -69,8 +69,8 @@ def meanings_of(headings: Sequence[str], chosen: Mapping[str, Meaning]) -> list[
 
 
 def meaning_of(heading: str) -> Meaning:
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", heading)  # listPrice and list_price
-    if meaning := _named(text) or _with_units(text):
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|_|(?i:(?=sqft|sqm))", " ", heading)  # listPrice, list_price, HOMESQFT
+    if meaning := _with_units(text) or _named(text):
         return meaning
     # A remark in brackets can change what an amount means, as in "Price (per person)", but not what a link is.
     meaning = _named(re.sub(r"\(.*", "", text))

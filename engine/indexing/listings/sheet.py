@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
-from engine.homes.amounts import decimal_mark_in
+from engine.homes.amounts import find_amounts
 from engine.homes.units import AreaUnit
-from engine.indexing.listings.cells import EMPTY, NOT_GIVEN, read_figures
-from engine.indexing.listings.headings import CHOSEN, IGNORE, OTHER, Meaning, meanings_of
+from engine.indexing.listings.cells import EMPTY, NOT_GIVEN, decimal_mark_in, read_figures
+from engine.indexing.listings.headings import CHOSEN, IGNORE, OTHER, Meaning, meaning_of, meanings_of
 from engine.indexing.listings.rows import Column, Row
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import Table, column_key, open_table
 
 NAMED_PER_KIND = 20  # more faults of one kind are only counted
 WORDS_IN_A_REMARK = 6  # Redfin puts a sentence under its header
-# No home has 200 m² for each bedroom, and hardly any has under 200 sq ft.
-FEET_PER_BEDROOM = 200
+# Hardly a home has this many square metres, or fewer square feet.
+FEET_PER_BEDROOM, FEET_PER_HOME = 200, 300
 USUAL_BEDROOMS = 2
 FEWEST_AREAS_TO_JUDGE = 3  # where no bedrooms are given: one or two large figures may well be villas
 
@@ -73,6 +73,7 @@ class Complaints:
 
 def read_sheet(path: Path, chosen: Mapping[str, Meaning], warn: Callable[[str], None]) -> Sheet:
     table = open_table(path, lambda headings: len({each.field for each in meanings_of(headings, chosen)} - {OTHER}))
+    table = _with_units_row(table)
     columns = _columns(table, chosen)
     if all(column.meaning.field in (OTHER, IGNORE) for column in columns):
         raise RoomlensError(
@@ -95,9 +96,20 @@ def read_sheet(path: Path, chosen: Mapping[str, Meaning], warn: Callable[[str], 
         else:
             complaints.add("rows that are no listings", f"line {line} is left out, as no listing: {cells[0][:60]!r}")
     complaints.finish()
-    if not rows:
-        raise RoomlensError(f"{path.name} has no listings under its header.")
     return Sheet(path, columns, rows, _usual_area_unit(rows), not table.overfull)
+
+
+def _with_units_row(table: Table) -> Table:
+    """A row like `, £ pcm, m²` under the header is part of it."""
+    cells = table.rows[0][1] if table.rows else []
+    if not cells or any(map(find_amounts, cells)):
+        return table
+    headings = list(table.headings)
+    for position, (heading, cell) in enumerate(zip(table.headings, cells, strict=True)):
+        plain, with_unit = meaning_of(heading), meaning_of(f"{heading} ({cell})")
+        if cell and plain.field == with_unit.field and str(plain) != str(with_unit):
+            headings[position] = f"{heading} ({cell})"
+    return table if headings == table.headings else replace(table, headings=headings, rows=table.rows[1:])
 
 
 def _columns(table: Table, chosen: Mapping[str, Meaning]) -> list[Column]:
@@ -131,12 +143,13 @@ def _checked_against(meaning: Meaning, cells: Sequence[str]) -> Meaning:
 
 
 def _is_listing(cells: Sequence[str], headings: Sequence[str]) -> bool:
-    """Not a remark, a row of totals, or the header again, as where downloads were joined."""
+    """Not a remark, a row of totals or of dashes, or the header again, as where downloads were joined."""
     first = cells[0]
     is_alone = len(cells) > 1 and not any(cells[1:])
     is_remark = is_alone and (len(first.split()) >= WORDS_IN_A_REMARK or first.startswith("#") or ": " in first)
     is_total = first.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "average")
-    return not (is_remark or is_total or cells == headings)
+    is_rule = not any(character.isalnum() for cell in cells for character in cell)
+    return not (is_remark or is_total or is_rule or cells == headings)
 
 
 def _usual_area_unit(rows: Sequence[Row]) -> AreaUnit:
@@ -146,4 +159,5 @@ def _usual_area_unit(rows: Sequence[Row]) -> AreaUnit:
     if is_in_euros or (len(bare) < FEWEST_AREAS_TO_JUDGE and not any(row["bedrooms"] for row in bare)):
         return "m²"
     sizes = [row["area"].value / (max(row["bedrooms"].value, 1) if row["bedrooms"] else USUAL_BEDROOMS) for row in bare]
-    return "ft²" if median(sizes) > FEET_PER_BEDROOM else "m²"
+    is_large = median(sizes) > FEET_PER_BEDROOM and median(row["area"].value for row in bare) > FEET_PER_HOME
+    return "ft²" if is_large else "m²"
