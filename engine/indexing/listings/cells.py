@@ -37,7 +37,10 @@ _APPROXIMATELY = r"about|approx(?:imately)?|around|circa|ca?|est(?:imated)?|from
 _BESIDE_A_PRICE = _words(
     rf"{_APPROXIMATELY}|offers?|over|above|in (?:excess|the region) of|oiro|oieo|guide|asking|fixed|price|rent|ono|only"
 )
-_NOT_THE_PRICE = re.compile(r"\b(?:per|for|pp|each|deposit|by|off|share|fortnight\w*)\b|/ ?[a-z]|%", re.IGNORECASE)
+# Words that make a sum of money something else, or a second figure that may be the price as well.
+_NOT_THE_PRICE = re.compile(
+    r"\b(?:per|for(?! sale| rent)|pp|each|deposit|by|off|share|fortnight\w*)\b|/ ?[a-z]|%|\d\W*$", re.IGNORECASE
+)
 _BESIDE_AN_AREA = _words(rf"{_APPROXIMATELY}|living|floor|area")
 _NOUNS = {
     "bedrooms": "bed ?rooms?|bed(?:rm)?s?|bd(?:rm?)?s?|br|bhk",

@@ -23,6 +23,7 @@ def read(heading, text):
         ("price", "£1,300 pcm (£300 pw)", (1300, "£", "month")),
         ("price", "£950 (pcm), bills included", (950, "£", "month")),
         ("price", "$1,500+ 1 bd", (1500, "$", None)),
+        ("price", "For sale: £250,000", (250_000, "£", None)),
         ("price", "1200 zł", (1200, "PLN", None)),
         ("price", "1200 TRY", (1200, "TRY", None)),
         ("Rent (£ pcm)", "950", (950, "£", "month")),
@@ -79,7 +80,7 @@ def test_a_cell_may_decline_to_say(heading, text):
 @pytest.mark.parametrize(
     ("heading", "text"),
     [
-        *(("price", text) for text in ("900-1200", "£900 or £950", "cheap", "-500", "Auction 12 March", "12.03.2026")),
+        *(("price", text) for text in ("900-1200", "£900 or 950", "cheap", "-500", "Auction 12 March", "12.03.2026")),
         *(("price", text) for text in ("$300 per sq ft", "£120 pppw", "£500 per fortnight", "Reduced by £5,000")),
         *(("area", text) for text in ("2 acres", "1133 - 1384", "2 BHK", "34.46 Perch", "4m x 5m")),
         *(("bedrooms", text) for text in ("2-3", "2.5", "2 baths", "2-Jan", "3+1", "-1", "2019", "many")),
