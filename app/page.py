@@ -19,9 +19,7 @@ from app.tabs.search.tab import SearchTab
 from engine.engine import Engine
 from engine.storage.errors import RoomlensError
 
-MASTHEAD = (
-    "<header><h1>Room<span>lens</span></h1><p>Find a home by describing it. See what a hotel photo shows.</p></header>"
-)
+FRONTEND = frontend.Frontend()
 
 
 @dataclass(frozen=True)
@@ -41,19 +39,21 @@ class Page:
         self.host = hosting.host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
         self.share = hosting.share or os.environ.get("GRADIO_SHARE", "").lower() == "true"
         self.access = decide_access(self.host, self.share, hosting.store, os.environ)
+        self.search = SearchTab(engine)
         self.workbench = Workbench(engine, self.access)
         self.photos = PhotosTab(engine, None if self.access.mode == "off" else self.workbench.send_to_review)
         sweep = (limits.UPLOADS_KEPT_SECONDS // 4, limits.UPLOADS_KEPT_SECONDS)
         with gr.Blocks(title="Roomlens", analytics_enabled=False, delete_cache=sweep, fill_width=True) as self.demo:
-            gr.HTML(MASTHEAD, apply_default_css=False, js_on_load=None, elem_id="masthead")
-            with gr.Tab("Search"):
-                SearchTab(engine, self.demo)
-            with gr.Tab("Photos"):
-                self.photos.build()
-            with gr.Tab("Review"):
-                self.workbench.build()
-            with gr.Tab("Render"):
-                render.build(hosting.models and hosting.models.resolve())
+            FRONTEND.component(FRONTEND.render("masthead.html"), entry="page.js", elem_id="masthead")
+            with gr.Tabs(overflow_behavior="wrap", elem_id="tabs"):  # an id names its tab in the address
+                with gr.Tab("Search", id="search"):
+                    self.search.build()
+                with gr.Tab("Photos", id="photos"):
+                    self.photos.build()
+                with gr.Tab("Review", id="review"):
+                    self.workbench.build()
+                with gr.Tab("Render", id="render"):
+                    render.build(hosting.models and hosting.models.resolve())
             api.add_endpoints(engine)
         self.demo.queue(max_size=limits.QUEUE_DEPTH)
 
@@ -63,6 +63,7 @@ class Page:
             print(self.access.reason, file=sys.stderr)
         if self.engine.settings.retriever:
             self.engine.search("")  # a retriever that does not fit stops the start, not every search
+        routes = [self.search.route, self.photos.route, self.workbench.route]
         try:
             self.demo.launch(
                 server_name=self.host,
@@ -72,7 +73,7 @@ class Page:
                 css_paths=[theme.STYLESHEET, *frontend.STYLESHEETS],
                 max_file_size=limits.UPLOAD_BYTES,
                 blocked_paths=[str(self.access.store)],
-                app_kwargs={"routes": [*frontend.module_routes(), self.photos.route, self.workbench.route]},
+                app_kwargs={"routes": [*frontend.module_routes(), *routes]},
                 footer_links=["api", "settings"],
                 mcp_server=True,
                 run_history=False,

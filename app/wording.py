@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import cast
 
 from engine.homes.home import Home
+from engine.homes.units import AreaUnit, Period, convert_period, write_area, write_price
 from engine.homes.views import View
 from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS, ROOMS, STYLES, UNNAMED
 from engine.search.results import Results
@@ -12,49 +15,90 @@ from engine.wishes.wish import Verdict
 MARKS = {Verdict.MET: "✓", Verdict.UNKNOWN: "?", Verdict.MISSED: "✗"}
 
 
-def match_count(results: Results) -> str:
-    if not (results.wishes and results.hits and results.full_matches):
-        return ""
-    verb = "meets" if results.full_matches == 1 else "meet"
-    return f"{results.full_matches:,} of {results.total:,} homes {verb} every wish."
+@dataclass(frozen=True)
+class Units:
+    """Those of a wish. None leaves each listing its own."""
+
+    area: AreaUnit | None = None
+    period: Period | None = None
+
+    @classmethod
+    def of(cls, results: Results) -> "Units":
+        return cls(cast(AreaUnit | None, results.area_unit), cast(Period | None, results.price_period))
 
 
 def title(home: Home) -> str:
-    if home.listing.title or not home.facts:
-        return home.listing.title or home.id
-    styles = Counter(item.style for room in home.facts.rooms for item in room.furniture or ())
-    style = next((STYLES.display(name) for name, _ in styles.most_common() if name and name != UNNAMED), "")
-    count = bedrooms(home)
-    words = f"{style} {f'{count}-bedroom home' if count else 'studio'}".strip()
-    return words[0].upper() + words[1:]
+    listing, beds = home.listing, bedrooms(home)
+    if named := listing.title or listing.street:
+        return named
+    if beds is None:
+        return capitalised(listing.type or "") or home.id
+    kind = f"{counts(home)['bedrooms']}-bedroom {(listing.type or 'home').lower()}" if beds else "studio"
+    return capitalised(f"{style(home)} {kind}".strip())
+
+
+def style(home: Home) -> str:
+    """The commonest among its pieces, if any is known."""
+    rooms = home.facts.rooms if home.facts else ()
+    styles = Counter(item.style for room in rooms for item in room.furniture or ())
+    return next((STYLES.display(name) for name, _ in styles.most_common() if name and name != UNNAMED), "")
 
 
 def bedrooms(home: Home) -> float | None:
     return _rooms(home, BEDROOMS, home.listing.bedrooms)
 
 
-def figures(home: Home) -> list[str]:
-    """Such as 2 bed, 1 bath, 78 m², as far as they are known."""
-    beds, baths = bedrooms(home), _rooms(home, BATHROOMS, home.listing.bathrooms)
-    area = home.listing.area or (home.facts and home.facts.area)
-    known = [beds and f"{beds} bed", baths and f"{baths:g} bath", area and f"{area:.0f} m²", home.listing.location]
-    return [figure for figure in known if isinstance(figure, str)]
+def bathrooms(home: Home) -> float | None:
+    return _rooms(home, BATHROOMS, home.listing.bathrooms)
+
+
+def counts(home: Home) -> dict[str, str]:
+    """Such as "2", "1.5" or "4+", by the name of the listing's field, as far as they are known."""
+    listing = home.listing
+    known = {"bedrooms": bedrooms(home), "beds": listing.beds, "bathrooms": bathrooms(home), "guests": listing.guests}
+    return {name: f"{count:g}{'+' * (name in listing.at_least)}" for name, count in known.items() if count is not None}
+
+
+def figures(home: Home, unit: AreaUnit | None = None) -> list[str]:
+    """Such as Chalet, 2 bed, 1 bath, sleeps 4, 78 m², as far as they are known."""
+    known = counts(home)
+    patterns = {"bedrooms": "{} bed", "bathrooms": "{} bath", "guests": "sleeps {}"}
+    counted = [pattern.format(known[name]) for name, pattern in patterns.items() if known.get(name, "0") != "0"]
+    kind = home.listing.type or ("Studio" if home.listing.bedrooms == 0 else "")
+    return [figure for figure in (capitalised(kind), *counted, area(home, unit)) if figure]
+
+
+def area(home: Home, unit: AreaUnit | None = None) -> str:
+    square_metres = home.listing.area or (home.facts.area if home.facts else None)
+    return write_area(square_metres, unit or home.listing.area_unit) if square_metres else ""
 
 
 def price(home: Home) -> str:
-    if home.listing.price is None:
+    listing = home.listing
+    return "" if listing.price is None else write_price(listing.price, listing.currency, listing.period)
+
+
+def converted_price(home: Home, period: Period | None) -> str:
+    """Empty unless the listing gives its rent for another period."""
+    listing = home.listing
+    if listing.price is None or not (period and listing.period) or period == listing.period:
         return ""
-    amount, currency = f"{home.listing.price:,.2f}".removesuffix(".00"), home.listing.currency or ""
-    return f"{amount} {currency}" if currency.isalpha() else currency + amount
+    return (
+        f"about {write_price(round(convert_period(listing.price, listing.period, period)), listing.currency, period)}"
+    )
 
 
 def room_name(room_type: str | None) -> str:
-    name = ROOMS.display(room_type) if room_type else ""
-    return name[:1].upper() + name[1:]
+    return capitalised(ROOMS.display(room_type)) if room_type else ""
 
 
 def caption(view: View) -> str:
     return room_name(view.room_type) or "Photo"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "TV" alone."""
+    return text[:1].upper() + text[1:]
 
 
 def _rooms(home: Home, types: Collection[str], stated: float | None) -> float | None:

@@ -30,9 +30,12 @@ import(root + {module}).then(
 
 
 class Frontend:
-    """The files of the tab in `app/tabs/<tab>/`. Its stylesheets need no call: the page has all of `STYLESHEETS`."""
+    """The files in `app/tabs/<tab>/`, or the page's own beside those folders.
 
-    def __init__(self, tab: str) -> None:
+    Stylesheets need no call: the page has all of `STYLESHEETS`.
+    """
+
+    def __init__(self, tab: str = ".") -> None:
         self.tab = tab
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(TABS / tab / "templates"),
