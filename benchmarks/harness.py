@@ -32,8 +32,10 @@ def serving(
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as scratch:
-        own = {"GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": f"{scratch}/cache", "XDG_DATA_HOME": scratch}
-        environment = {**os.environ, **own, **(env or {})}
+        # A killed server cleans nothing up, so all that it writes goes here.
+        folders = {"GRADIO_TEMP_DIR": f"{scratch}/cache", "TMPDIR": f"{scratch}/tmp", "XDG_DATA_HOME": scratch}
+        Path(folders["TMPDIR"]).mkdir()
+        environment = {**os.environ, **folders, "GRADIO_SERVER_PORT": str(port), **(env or {})}
         with subprocess.Popen([*command, *map(str, options)], cwd=cwd, env=environment, stdout=2) as process:
             try:
                 _wait_for(url, process)
