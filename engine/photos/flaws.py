@@ -6,8 +6,8 @@ from PIL import Image
 from engine.photos.traits import FLAWS
 
 MIN_LONG_SIDE = 500
-DARK_BELOW = 80  # of 255, for the brightest tenth: a lit building at night is not dark
-BLURRED_BELOW = 0.26  # a sharp photo is near 0.5, and a ramp wider than BLUR_SPAN is 1 in 6
+DARK_BELOW = 90  # of 255, for the brightest tenth: a lit building at night is not dark
+BLURRED_BELOW = 0.3  # a sharp photo is above 0.45, and a ramp wider than BLUR_SPAN is 1 in 6
 BLUR_SPAN = 6  # pixels, in a picture reduced to MIN_LONG_SIDE
 
 

@@ -9,9 +9,8 @@ from typing import Annotated, Any
 import anyio
 from fastapi import APIRouter, Body, Depends, FastAPI, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 from PIL import Image
-from starlette.background import BackgroundTask
 from starlette.requests import ClientDisconnect
 from starlette.routing import Mount
 
@@ -23,7 +22,7 @@ from app.tabs.photos.listing import Listing
 from app.tabs.photos.visitors import ListingGone, Visitors
 from engine.engine import Engine
 from engine.photos.decode import MAX_BYTES, find_photos
-from engine.photos.report.export import as_csv, as_json, write_zip
+from engine.photos.report.export import as_csv, as_json, zip_chunks
 from engine.photos.report.gallery import Choices
 from engine.photos.report.pointing import parts_to_point_at, spotlight
 from engine.photos.results import PhotoResult, ScoredPhoto
@@ -192,9 +191,7 @@ def record(listing: TheListing) -> Response:
 
 @routes.get("/gallery.zip")
 def archive(listing: TheListing) -> Response:
-    path = listing.folder / f"{uuid.uuid4().hex}.zip"
-    write_zip(listing.gallery(), path)
-    return FileResponse(path, headers=PRIVATE, background=BackgroundTask(path.unlink))
+    return StreamingResponse(zip_chunks(listing.gallery()), media_type="application/zip", headers=PRIVATE)
 
 
 @routes.post("/review")

@@ -85,7 +85,10 @@ class Listing:
             upload = self._uploads.setdefault(photo, Upload(name, self.folder / photo))
             is_new = not upload.path.exists()
             arrived.replace(upload.path)
-            self.version += bool(upload.results)  # its file had expired
+            if is_new:  # its file may have expired before its turn came
+                upload.results = {
+                    model: each for model, each in upload.results.items() if isinstance(each, ScoredPhoto)
+                }
             return is_new
 
     def add_examples(self, paths: list[Path]) -> None:
@@ -144,10 +147,8 @@ class Listing:
 
     def expire_files(self) -> None:
         """The report, its previews and its tables outlive the originals."""
-        with self._lock:
-            for upload in self.uploads:
-                upload.path.unlink(missing_ok=True)
-            self.version += 1
+        for upload in self.uploads:
+            upload.path.unlink(missing_ok=True)
 
     def delete(self) -> None:
         self.clear()

@@ -1,6 +1,7 @@
 """How good a photo is on each of the paper's axes, why, and what would make it better."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from engine.photos.labels import (
     AA,
@@ -68,6 +69,11 @@ def rate(labels: Labels) -> list[Rating]:
     if labels.geometric_completeness:
         ratings.append(_completeness(labels.geometric_completeness))
     return ratings
+
+
+def axes_merit(labels: Labels) -> float:
+    """0 to 1. A photo of no part of the property has no axes, and earns nothing."""
+    return fmean([rating.merit for rating in rate(labels)] or [0])
 
 
 def _legibility(count: int, planes: Planes | None) -> Rating:

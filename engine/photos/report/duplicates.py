@@ -8,7 +8,7 @@ from engine.photos.report.score import overall_score, serious_flaws
 from engine.photos.results import ScoredPhoto
 from engine.photos.sketch import Sketch
 
-SAME_SHOT_COSINE = 0.95  # between embeddings: two presses of the shutter
+SAME_SHOT_COSINE = 0.975  # between embeddings: just under it are the same subject from other angles
 SHORTLIST = 2  # photos searched for a copy, by each clue, so that the work grows only with the number of photos
 # The cosine under which a clue is not worth following.
 CLUES = {"embedding": 0.75, "colours": 0.8, "layout": 0.3}

@@ -1,8 +1,10 @@
 """A gallery as CSV, as JSON, and as a zip of its photos in the suggested order."""
 
+import io
 import json
 import re
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -27,6 +29,18 @@ COLUMNS = (
     *(f"{task}_confidence" for task in TASKS),
     *("error", "appeal", "features"),
 )
+
+
+class _Outlet(io.BytesIO):
+    """A file that is emptied as it is written."""
+
+    def tell(self) -> int:
+        raise io.UnsupportedOperation  # which tells zipfile never to go back
+
+    def take(self) -> bytes:
+        written = self.getvalue()
+        self.truncate(self.seek(0))
+        return written
 
 
 def record_of(photo: PhotoResult) -> dict[str, Any]:
@@ -56,11 +70,16 @@ def as_csv(gallery: Gallery) -> bytes:
     return write_csv([COLUMNS, *rows])
 
 
-def write_zip(gallery: Gallery, path: Path) -> None:
-    """Upright JPEGs that any booking site takes, without location data; the table beside them has the full names."""
+def zip_chunks(gallery: Gallery) -> Iterator[bytes]:
+    """Upright JPEGs that any booking site takes, without location data; the table beside them has the full names.
+
+    A photo at a time, so that a long download starts at once.
+    """
     photos, absent = [*gallery.ordered, *gallery.left_out], []
     digits = max(2, len(str(len(photos))))
-    with zipfile.ZipFile(path, "w") as archive:
+    outlet = _Outlet()
+    # Deflated, because some unzippers cannot find the end of a streamed entry that is merely stored.
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for position, photo in enumerate(photos, 1):
             folder = "left out/" if photo in gallery.left_out else ""
             stem = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", PurePath(photo.name).stem)[:MAX_STEM]
@@ -69,9 +88,11 @@ def write_zip(gallery: Gallery, path: Path) -> None:
                 archive.writestr(name, as_jpeg(decode(photo.path, ZIP_SIDE), ZIP_QUALITY))
             except RoomlensError as error:
                 absent.append(f"{name}: {error}\n")
+            yield outlet.take()
         archive.writestr("scores.csv", as_csv(gallery))
         if absent:
             archive.writestr("not included.txt", "".join(absent))
+    yield outlet.take()
 
 
 def check_free(folder: Path) -> None:
@@ -86,15 +107,17 @@ def write_exports(gallery: Gallery, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     table.write_bytes(as_csv(gallery))
     report.write_bytes(as_json(gallery))
-    write_zip(gallery, archive)
+    with archive.open("wb") as file:
+        file.writelines(zip_chunks(gallery))
     return [table, report, archive]
 
 
 def _records(gallery: Gallery) -> list[dict[str, Any]]:
     positions = {photo: position for position, photo in enumerate(gallery.ordered, 1)}
+    reasons = {photo: why.reason for photo, why in gallery.left_out.items()}
     placed = [
         record_of(photo)
-        | {"position": positions.get(photo), "left_out": gallery.left_out.get(photo)}
+        | {"position": positions.get(photo), "left_out": reasons.get(photo)}
         | {"tip": gallery.tip(photo), "doubtful": photo.doubtful}
         for photo in (*gallery.ordered, *gallery.left_out)
     ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.photos.labels import readable
 from engine.photos.places import EXTERIOR, IRRELEVANT, PLACES
-from engine.photos.report.advice import CURES, sentence, tip
+from engine.photos.report.advice import tip
 from engine.photos.report.duplicates import find_duplicates
 from engine.photos.report.score import caveats, overall_score, serious_flaws
 from engine.photos.results import FailedPhoto, PhotoResult, ScoredPhoto
@@ -55,10 +55,16 @@ class Choices:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    tip: str
+
+
+@dataclass(frozen=True)
 class Gallery:
     ordered: list[ScoredPhoto]
     cover: ScoredPhoto | None  # the first in order, unless it is unfit and nobody chose it
-    left_out: dict[ScoredPhoto, str]  # with the reason
+    left_out: dict[ScoredPhoto, LeftOut]
     unreadable: list[FailedPhoto]
     missing: list[str]  # keys of EXPECTED
 
@@ -67,9 +73,7 @@ class Gallery:
         return next((caveats(photo) for photo in (*self.ordered, *self.left_out)), [])
 
     def tip(self, photo: ScoredPhoto) -> str:
-        """A photo that is left out is not worth improving, unless the owner left it out, who may wish to."""
-        reason = self.left_out.get(photo, BY_CHOICE)
-        return tip(photo) if reason in (BY_CHOICE, IRRELEVANT) else sentence(f"leave it out: {reason}")
+        return self.left_out[photo].tip if photo in self.left_out else tip(photo)
 
 
 def arrange(photos: Iterable[PhotoResult], choices: Choices | None = None) -> Gallery:
@@ -77,7 +81,7 @@ def arrange(photos: Iterable[PhotoResult], choices: Choices | None = None) -> Ga
     photos, choices = list(photos), choices or Choices()
     scored = [photo for photo in photos if isinstance(photo, ScoredPhoto)]
     offered = [photo for photo in scored if photo.path not in choices.left_out]
-    left_out = {photo: reason for photo, reason in _unwanted(offered).items() if photo.path not in choices.put_back}
+    left_out = {photo: why for photo, why in _unwanted(offered).items() if photo.path not in choices.put_back}
     places = {path: place for place, path in enumerate(choices.leading)}
     tour = _as_tour([photo for photo in offered if photo not in left_out])
     ordered = sorted(tour, key=lambda photo: places.get(photo.path, len(places)))
@@ -87,24 +91,27 @@ def arrange(photos: Iterable[PhotoResult], choices: Choices | None = None) -> Ga
     return Gallery(
         ordered,
         cover,
-        left_out | {photo: BY_CHOICE for photo in scored if photo.path in choices.left_out},
+        left_out | {photo: LeftOut(BY_CHOICE, tip(photo)) for photo in scored if photo.path in choices.left_out},
         [photo for photo in photos if isinstance(photo, FailedPhoto)],
         [name for name, areas in EXPECTED.items() if not areas & shown],
     )
 
 
-def _unwanted(photos: Sequence[ScoredPhoto]) -> dict[ScoredPhoto, str]:
-    reasons = {copy: f"near-duplicate of {original.name}" for copy, original in find_duplicates(photos).items()}
+def _unwanted(photos: Sequence[ScoredPhoto]) -> dict[ScoredPhoto, LeftOut]:
+    originals, unwanted = find_duplicates(photos), {}
     best: dict[str, ScoredPhoto] = {}
     for photo in sorted(photos, key=lambda photo: (bool(serious_flaws(photo)), -overall_score(photo))):
-        if photo in reasons:
-            continue
         place, flaws = photo.labels.place, serious_flaws(photo)
-        if place == IRRELEVANT:
-            reasons[photo] = IRRELEVANT
+        if original := originals.get(photo):
+            unwanted[photo] = LeftOut(
+                f"near-duplicate of {original.name}", f"Leave it out: it repeats {original.name}."
+            )
+        elif place == IRRELEVANT:
+            unwanted[photo] = LeftOut(IRRELEVANT, tip(photo))
         elif (better := best.setdefault(place, photo)) is not photo and flaws:
-            reasons[photo] = f"{CURES[flaws[0]].finding}, and {better.name} shows the {readable(place)} better"
-    return {photo: reasons[photo] for photo in photos if photo in reasons}
+            rival = f"{better.name} shows the {readable(place)} better"
+            unwanted[photo] = LeftOut(f"{', '.join(flaws)}; {rival}", f"{tip(photo)} Until then, {rival}.")
+    return unwanted
 
 
 def _as_tour(photos: Sequence[ScoredPhoto]) -> list[ScoredPhoto]:

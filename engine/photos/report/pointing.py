@@ -5,7 +5,7 @@ from PIL import Image
 
 from engine.photos.results import ScoredPhoto
 
-# For each bundled model, what passes `python -m benchmarks.report pointing`. No other model has been checked.
+# For each bundled model, what passes `python -m benchmarks.report.pointing`. No other model has been checked.
 POINTS_RIGHTLY: dict[str, frozenset[str]] = {}
 VEIL = 0.75  # how dark the rest of the photo goes
 FULLY_LIT_FROM = 0.4  # of the strongest attention

@@ -1,9 +1,8 @@
 """One number for a photo, from its appeal, its axes and its flaws."""
 
 import math
-from statistics import fmean
 
-from engine.photos.report.axes import rate
+from engine.photos.report.axes import axes_merit
 from engine.photos.results import ScoredPhoto
 from engine.photos.traits import APPEAL
 
@@ -20,8 +19,8 @@ WITHOUT_FLAWS = "This model looks for no flaws: only darkness, blur and size wer
 
 
 def overall_score(photo: ScoredPhoto) -> int:
-    """0 to 100, by SCORE_RULE. A photo of no part of the property has no axes, and earns nothing for them."""
-    axes = fmean([rating.merit for rating in rate(photo.labels)] or [0])
+    """0 to 100, by SCORE_RULE."""
+    axes = axes_merit(photo.labels)
     appeal = axes if photo.answer.appeal is None else appeal_merit(photo.answer.appeal)
     spared = math.prod(1 - cost_of(flaw) for flaw in photo.flaws)
     return round(100 * (APPEAL_WEIGHT * appeal + (1 - APPEAL_WEIGHT) * axes) * spared)

@@ -30,10 +30,10 @@ def test_a_gallery_leads_with_its_best_and_shows_each_area_before_repeating():
     gallery = arrange(LISTING)
     assert names(gallery.ordered) == ["outside", "bedroom", "pool", "close-up"]
     assert gallery.cover.name == "outside"
-    assert {photo.name: reason for photo, reason in gallery.left_out.items()} == {
+    assert {photo.name: why.reason for photo, why in gallery.left_out.items()} == {
         "twin": "near-duplicate of bedroom",
         "receipt": "irrelevant",
-        "murky": "it is too dark, and bedroom shows the bedroom better",
+        "murky": "dark; bedroom shows the bedroom better",
     }
     assert names(gallery.unreadable) == ["broken"]
     assert gallery.missing == ["a bathroom", "somewhere to sit", "somewhere to cook or eat"]
@@ -57,7 +57,7 @@ def test_the_owners_choices_overrule_the_suggestions():
     choices = Choices().keeping(Path("murky")).dropping(Path("bedroom"))
     gallery = arrange(LISTING, choices)
     assert names(gallery.ordered) == ["outside", "close-up", "pool", "twin", "murky"]
-    assert gallery.left_out[LISTING[5]] == "your choice"
+    assert gallery.left_out[LISTING[5]].reason == "your choice"
     gallery = arrange(LISTING, choices.moving(Path("murky"), 1, gallery.ordered))
     assert names(gallery.ordered) == ["murky", "outside", "close-up", "pool", "twin"]
     assert gallery.cover.name == "murky"
@@ -74,5 +74,5 @@ def test_the_most_useful_changes_come_first_and_each_is_said_once():
     assert most_useful_changes(arrange([*photos, scored(IRRELEVANT)])) == [
         "Add a photo of a bathroom, somewhere to sit and somewhere to cook or eat.",
         "Photos 2 and 3: straighten the picture, so that walls stand upright.",
-        "Drop the photo that is left out below.",
+        "Take down the photo that this report leaves out.",
     ]

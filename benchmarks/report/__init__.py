@@ -1,0 +1,1 @@
+"""How far the photo report can be trusted."""
