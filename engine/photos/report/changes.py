@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from engine.homes.description import listed
 from engine.photos.report.advice import fixes, sentence
 from engine.photos.report.gallery import BY_CHOICE, Gallery
 
@@ -19,16 +20,12 @@ def most_useful_changes(gallery: Gallery) -> list[str]:
     return [sentence(change) for change, _ in gains.most_common(CHANGES_SHOWN)]
 
 
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
 def _of_the_listing(gallery: Gallery) -> dict[str, float]:
     gains = {}
     if not gallery.cover:
         gains["take a cover photo: the building or its best room, bright, sharp and level"] = GAIN_OF_A_COVER
     if missing := gallery.missing:
-        gains[f"add a photo of {_listed(missing)}"] = GAIN_OF_AN_AREA * len(missing)
+        gains[f"add a photo of {listed(missing)}"] = GAIN_OF_AN_AREA * len(missing)
     if count := sum(why.reason != BY_CHOICE for why in gallery.left_out.values()):
         unwanted = "the photo" if count == 1 else f"the {count} photos"
         gains[f"take down {unwanted} that this report leaves out"] = GAIN_OF_LEAVING_OUT * count
@@ -53,4 +50,4 @@ def _photos(positions: list[int], total: int) -> str:
     if len(positions) == total:
         return "every photo"
     named, more = [str(position) for position in positions[:PHOTOS_NAMED]], len(positions[PHOTOS_NAMED:])
-    return f"photos {_listed([*named, f'{more} more'] if more else named)}"
+    return f"photos {listed([*named, f'{more} more'] if more else named)}"

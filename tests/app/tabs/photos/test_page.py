@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import assets
 from engine.photos.decode import decode
+from tests.app.tabs.search.steps import sticking_out
 
 ODD_NAMES = ['객실, "A".jpg', "<b>=1+1 ${2+2} {{x}}.png"]
 BATHROOM, BEDROOM, TWIN, KITCHEN, LOUNGE = (
@@ -108,7 +109,7 @@ def test_uploads_are_scored_under_their_own_names_and_exported(visit, tmp_path):
     assert ana.page.locator(".photo-changes li").all_inner_texts() == report["changes"]
     assert len(ana.zipped()) == 5
     ana.page.wait_for_function("[...document.querySelectorAll('.photo-report img')].every(img => img.naturalWidth)")
-    assert ana.page.evaluate("document.documentElement.scrollWidth") <= ana.page.viewport_size["width"]
+    assert sticking_out(ana.page) == []
     ana.press("Start over")
     ana.wait_for(0)
 
