@@ -110,7 +110,7 @@ def _listings(cases: Sequence[Case]) -> Iterator[Row]:
     chances = defaultdict(list)
     for listing in by_listing.values():
         photos, hosts = [case.photo for case in listing], {case.photo for case in listing if case.is_cover}
-        picks = {
+        picks: dict[str, Sequence[ScoredPhoto | None]] = {
             "ours": [arrange(photos).cover],
             "any exterior": [photo for photo in photos if photo.labels.main == EXTERIOR] or photos,
             "the best score": [max(photos, key=overall_score)],
