@@ -3,7 +3,8 @@
 import base64
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import anyio
@@ -11,6 +12,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 from PIL import Image
 from pydantic import Base64Bytes, BaseModel
+from starlette.requests import ClientDisconnect
 from starlette.routing import Mount
 
 from app import limits
@@ -21,6 +23,7 @@ from engine.photos.decode import MAX_BYTES, as_jpeg, decode
 from engine.storage.errors import RoomlensError
 
 PHOTO_SIDE = 384  # more than any backbone looks at, and little for the browser to keep
+MAX_PLACE_BYTES = 2**20  # the longest wish in any script, and a reduced photo
 KEPT_FOR_A_DAY = {"Cache-Control": "max-age=86400"}
 CLIENT_GONE = 499  # nginx's status for an answer that nobody waits for
 
@@ -38,19 +41,22 @@ class SearchRoutes:
         self._workers = anyio.CapacityLimiter(limits.SEARCHES_AT_ONCE)
 
     def mount(self) -> Mount:
-        api = FastAPI(openapi_url=None)
-        api.post("/screen")(self.screen)
-        api.post("/photo")(self.photo)
+        api = FastAPI(openapi_url=None, exception_handlers={ClientDisconnect: _nobody_waits})
+        api.post("/screen", max_body_size=MAX_PLACE_BYTES)(self.screen)
+        api.post("/photo", max_body_size=MAX_BYTES)(self.photo)
         api.get("/homes/{revision}/{name}")(self.file)
-        return Mount(PATH, api, max_body_size=MAX_BYTES)
+        return Mount(PATH, api)
 
     async def screen(self, place: Place, request: Request) -> Response:
         return await self._while_wanted(request, lambda gone: self._draw(place, gone))
 
     async def photo(self, request: Request) -> Response:
         """Any photo in; a small JPEG, in Base64, out."""
-        upload = await request.body()
-        return await self._while_wanted(request, lambda _: _reduce(upload))
+        with _scratch_file() as upload:
+            async with await anyio.open_file(upload, "wb") as file:
+                async for chunk in request.stream():
+                    await file.write(chunk)
+            return await self._while_wanted(request, lambda _: _reduce(upload))
 
     def file(self, revision: str, name: str) -> Response:
         if file := self._screens.files.find(revision, name):
@@ -82,15 +88,24 @@ class SearchRoutes:
         return response
 
 
-def _reduce(upload: bytes) -> Response:
+async def _nobody_waits(_: Request, __: Exception) -> Response:
+    return Response(status_code=CLIENT_GONE)
+
+
+def _reduce(upload: Path) -> Response:
     try:
-        return PlainTextResponse(base64.b64encode(as_jpeg(_decode(upload))))
+        return PlainTextResponse(base64.b64encode(as_jpeg(decode(upload, PHOTO_SIDE))))
     except RoomlensError as error:
         return PlainTextResponse(f"{error}.", 400)
 
 
 def _decode(photo: bytes) -> Image.Image:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "photo"
+    with _scratch_file() as file:
         file.write_bytes(photo)
         return decode(file, PHOTO_SIDE)
+
+
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder) / "photo"

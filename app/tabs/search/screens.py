@@ -6,7 +6,7 @@ from PIL import Image
 
 from app import wording
 from app.tabs.frontend import Frontend
-from app.tabs.search import portrait
+from app.tabs.search import portrait, suggestions
 from app.tabs.search.address import MOST_SHOWN, PAGE, Address
 from app.tabs.search.files import HomeFiles
 from app.wording import Units
@@ -18,13 +18,6 @@ from engine.wishes.wish import SORTS
 
 Gone = Callable[[], bool]  # whether the visitor has stopped waiting
 FRONTEND = Frontend("search")
-EXAMPLES = (
-    "2 bed, balcony, no leather",
-    "green sofa and a marble coffee table",
-    "Japanese studio under 70 m²",
-    "kids' room and a bathtub",
-    "airy, with a desk and plants",
-)
 
 
 class Screens:
@@ -33,8 +26,8 @@ class Screens:
         self.catalog = engine.catalog
         self.files = HomeFiles(self.catalog)
         self.generated = sum(home.generator is not None for home in self.catalog.homes)
-        self.examples = EXAMPLES
-        self.sorts = _useful_sorts(self.catalog.homes)
+        self.examples = suggestions.example_wishes(self.catalog.homes)
+        self.sorts = suggestions.useful_sorts(self.catalog.homes)
 
     def show(self, address: Address, photo: Image.Image | None, gone: Gone) -> str:
         if address.home and not self._missing(address):
@@ -104,9 +97,3 @@ class Screens:
             limits={"page": PAGE, "most_shown": MOST_SHOWN},
             **values,
         )
-
-
-def _useful_sorts(homes: Sequence[Home]) -> list[str]:
-    """Those whose figure some home has."""
-    by_price = ["cheapest", "dearest"] if any(map(wording.price, homes)) else []
-    return by_price + (["largest", "smallest"] if any(map(wording.area, homes)) else [])

@@ -26,10 +26,6 @@ export class Journey {
     return this.go({ address: changed("", changes), photo });
   }
 
-  rankByPhoto(file) {
-    return this.wait(async () => this.rank({ photo: true }, await this.server.photo(file)));
-  }
-
   /** `replace` adds no step to the history. `focus` is the `data-key` of a control on the new screen. */
   go(place, { replace = false, focus } = {}) {
     const left = this.visited.get(this.place.address);
@@ -38,7 +34,8 @@ export class Journey {
     this.server.abort();
     return this.wait(async () => {
       const known = this.visited.get(place.address);
-      const visit = known && known.photo === place.photo ? known : { html: await this.server.screen(place), photo: place.photo };
+      const isKnown = known && known.photo === place.photo;
+      const visit = isKnown ? known : { html: await this.server.screen(place), photo: place.photo };
       const stays = place.address === this.place.address && place.photo === this.place.photo;
       this.bar.write(place, replace || stays);
       this.draw(place, visit, focus);
@@ -61,6 +58,7 @@ export class Journey {
     if (hadFocus || document.activeElement === document.body) (control ?? drawn).focus({ preventScroll: true });
   }
 
+  /** The screen looks busy during `work`, and its failure is told. */
   async wait(work) {
     this.screen.ariaBusy = ++this.waits > 0;
     try {

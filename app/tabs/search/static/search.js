@@ -41,9 +41,9 @@ class SearchTab {
     });
     this.box.addEventListener("input", () => this.fitBox());
     form.querySelector("[type=file]")?.addEventListener("change", ({ target }) => {
-      if (target.files.length) this.journey.rankByPhoto(target.files[0]);
+      const [file] = target.files;
+      if (file) this.journey.wait(async () => this.rank({ photo: true }, await this.journey.server.photo(file)));
       target.value = ""; // so that the same file can be chosen again
-      this.type("");
     });
   }
 
@@ -62,7 +62,7 @@ class SearchTab {
     const { address, photo } = this.journey.place;
     for (const link of drawn.querySelectorAll("a[data-change]")) link.href = linkTo(edited(address, link.dataset));
     for (const picture of drawn.querySelectorAll("img.own-photo")) picture.src = `data:image/jpeg;base64,${photo}`;
-    this.shortlist.remove(...JSON.parse(drawn.dataset.missing));
+    this.shortlist.remove(...JSON.parse(drawn.dataset.missing)); // which also draws the stars
     this.gallery.placeViewer();
     this.complain("");
     this.find("#announcement").textContent = drawn.querySelector("h2, .notice")?.textContent ?? "";
@@ -88,9 +88,9 @@ class SearchTab {
     if (by && !altKey && !target.matches("select")) this.gallery.step(by);
   }
 
-  rank(changes) {
+  rank(changes, photo) {
     this.type(changes.q ?? "");
-    this.journey.rank(changes);
+    return this.journey.rank(changes, photo);
   }
 
   /** See `edited` for what a control's dataset holds. `replace` and `focus` are as in `Journey.go`. */
@@ -136,7 +136,9 @@ class SearchTab {
   }
 
   unfold(control) {
-    control.previousElementSibling.classList.remove("folded");
+    const folded = control.previousElementSibling;
+    folded.classList.remove("folded");
+    folded.focus({ preventScroll: true });
     control.remove();
   }
 

@@ -38,5 +38,6 @@ export class Server {
 }
 
 function refusal({ status }) {
-  return new Error(status === 503 ? "The server is busy. Try again in a moment." : `The server refused that (${status}).`);
+  const causes = { 413: "That is too long.", 503: "The server is busy. Try again in a moment." };
+  return new Error(causes[status] ?? `The server could not do that (${status}).`);
 }

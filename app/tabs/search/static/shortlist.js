@@ -5,14 +5,12 @@ import { keep, recall } from "../../static/storage.js";
 export class Shortlist {
   /** `tab` holds the stars and the bar. Catalogues served at one address are told apart by `collection`. */
   constructor(tab, collection, most) {
-    Object.assign(this, { tab, most, key: `roomlens-shortlist-${collection}` });
-    this.load();
-    window.addEventListener("storage", ({ key }) => key === this.key && this.load()); // from another window
+    Object.assign(this, { tab, most, key: `roomlens-shortlist-${collection}`, lastSet: [] });
+    window.addEventListener("storage", () => this.draw()); // changed in another window
   }
 
-  load() {
-    this.ids = recall(this.key) ?? [];
-    this.draw();
+  get ids() {
+    return recall(this.key) ?? this.lastSet;
   }
 
   /** False if there was no room for all of them. */
@@ -27,19 +25,20 @@ export class Shortlist {
   }
 
   set(ids) {
-    this.ids = ids;
+    this.lastSet = ids;
     keep(this.key, ids);
     this.draw();
   }
 
   draw() {
+    const { ids } = this;
     for (const star of this.tab.querySelectorAll("[data-star]")) {
-      const starred = this.ids.includes(star.dataset.star);
+      const starred = ids.includes(star.dataset.star);
       star.setAttribute("aria-pressed", starred);
       star.textContent = starred ? "★ Shortlisted" : "☆ Shortlist";
     }
     const bar = this.tab.querySelector(".shortlist");
-    bar.hidden = !this.ids.length;
-    bar.querySelector("span").textContent = `${this.ids.length} shortlisted`;
+    bar.hidden = !ids.length;
+    bar.querySelector("span").textContent = `${ids.length} shortlisted`;
   }
 }
