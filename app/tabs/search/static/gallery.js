@@ -7,12 +7,15 @@ export class Gallery {
   }
 
   /** Call after each redraw. The 3D view is Gradio's, so it is moved to where it is wanted. */
-  placeViewer() {
+  async placeViewer() {
     const stage = this.screen.querySelector("[data-model]");
     this.viewer ??= document.querySelector("#solid");
     if (this.viewer) (stage ?? this.screen.parentElement).append(this.viewer);
-    if (stage?.dataset.model !== this.model) this.loadModel();
+    if (stage?.dataset.model === this.model) return;
     this.model = stage?.dataset.model;
+    // The view is blank while it loads, and silent if it fails. So the browser's cache gets the model first.
+    if (stage && !(await canFetch(this.model))) stage.querySelector("p").textContent = "The 3D view did not load.";
+    else this.loadModel();
   }
 
   show({ picture, caption }) {
@@ -22,7 +25,7 @@ export class Gallery {
     for (const thumbnail of this.thumbnails) {
       const current = thumbnail.dataset.picture === picture;
       thumbnail.setAttribute("aria-current", current);
-      if (current) thumbnail.scrollIntoView({ block: "nearest", inline: "nearest" });
+      if (current) centre(thumbnail);
     }
     stage.scrollIntoView({ block: "nearest" });
   }
@@ -35,5 +38,21 @@ export class Gallery {
 
   get thumbnails() {
     return [...this.screen.querySelectorAll(".thumbnails button")];
+  }
+}
+
+/** Within its strip, which scrolls sideways on a phone. `scrollIntoView` would move the page too. */
+function centre(thumbnail) {
+  const strip = thumbnail.parentElement;
+  strip.scrollLeft = thumbnail.offsetLeft - (strip.clientWidth - thumbnail.offsetWidth) / 2;
+}
+
+async function canFetch(url) {
+  try {
+    const response = await fetch(url);
+    await response.blob();
+    return response.ok;
+  } catch {
+    return false;
   }
 }

@@ -17,6 +17,7 @@ def test_a_home_reads_like_a_listing(page, server, demo):
     file = page.locator(".stage img").get_attribute("src").rpartition("/")[2]
     assert [view.room_type for view in home.views if view.file == file] == ["Bathroom"]
     expect(page.locator(".stage img")).to_be_in_viewport()
+    expect(bathroom).to_be_in_viewport()  # the gallery follows the list, rather than pull the page away from it
 
 
 def test_keys_go_through_the_pictures_and_back(page, server, demo):
@@ -36,6 +37,12 @@ def test_more_like_this(page, server):
     page.get_by_role("button", name="More like this").click()
     expect(page.get_by_role("heading", name="Homes like")).to_be_visible()
     expect(page.locator(".home-card")).to_have_count(12)
+
+
+def test_a_3d_view_that_cannot_load_says_so(page, server):
+    page.route("**/*.glb", lambda route: route.abort())
+    visit(page, f"{server}/?home=demo-0003&solid=True")
+    expect(page.get_by_text("The 3D view did not load.")).to_be_visible()
 
 
 def test_the_3d_view_is_next_by_keyboard_and_asks_no_other_host(page, server):
