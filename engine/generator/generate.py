@@ -16,18 +16,20 @@ from PIL import Image
 from engine.generator import kit
 from engine.generator.furnish import furnish
 from engine.generator.layout import Layout, Piece
-from engine.generator.marker import GENERATOR as GENERATOR
 from engine.generator.marker import MARKER, MARKER_CONTENT, home_id
 from engine.generator.modelling.model import TIE_BREAK, Spec
 from engine.generator.modelling.styles import STYLES
 from engine.generator.modelling.textures import PATTERNS, Paint, rgb, tile
 from engine.generator.plan import Plan, draw_plan
 from engine.generator.shell import ShellMesh, choose_finishes, facade, room_shell
+from engine.scenes.formats.front.files import INFO_FILE, MODELS_FOLDER, SCENES_FOLDER, TEXTURES_FOLDER
+from engine.scenes.formats.front.models import MODEL_FILE, TEXTURE_FILE
 from engine.storage.errors import RoomlensError
-from engine.storage.files import write_atomically
+from engine.storage.outputs import OutputFolder
 
 BATCH = 25  # homes between rewrites of model_info.json
-SCENES, MODELS, TEXTURES = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
+SCENES, MODELS, TEXTURES = SCENES_FOLDER, MODELS_FOLDER, TEXTURES_FOLDER
+INFO = f"{MODELS}/{INFO_FILE}"
 
 Json = dict[str, Any]
 
@@ -47,50 +49,52 @@ def design_home(seed: int) -> Design:
     return Design(plan, rooms, [room_shell(room, finishes, rng) for room in rooms])
 
 
-def write_homes(root: Path, seeds: Iterable[int]) -> None:
-    """Add homes to `root`. A model or texture that an earlier home brought is not written again."""
-    _claim(root)
-    info_file = root / MODELS / "model_info.json"
-    info = {row["model_id"]: row for row in json.loads(info_file.read_bytes())} if info_file.exists() else {}
-    scenes = {}
+def write_homes(root: Path, seeds: Iterable[int]) -> list[Path]:
+    """Add homes to `root`, and give their scene files. A file that the user has changed since is never replaced.
+
+    A model or texture that an earlier home brought is not written again.
+    """
+    folder = _claim(root)
+    info = {row["model_id"]: row for row in json.loads((root / INFO).read_bytes())} if (root / INFO).exists() else {}
+    names, scenes = [], {}
     for seed in seeds:
         design = design_home(seed)
-        for piece in (piece for room in design.rooms for piece in room.pieces):
-            folder = root / MODELS / piece.spec.jid
-            if piece.spec.jid not in info or not folder.exists():
-                _write_model(folder, piece.spec)
-                info[piece.spec.jid] = kit.labels(piece.spec)
-        scenes[home_id(seed)] = json.dumps(_scene(home_id(seed), design, root / TEXTURES), separators=(",", ":"))
+        for spec in (piece.spec for room in design.rooms for piece in room.pieces):
+            if spec.jid not in info or not (root / MODELS / spec.jid).exists():
+                folder.write(_model_files(spec))
+                info[spec.jid] = kit.labels(spec)
+        names.append(f"{SCENES}/{home_id(seed)}.json")
+        scenes[names[-1]] = json.dumps(_scene(home_id(seed), design, folder), separators=(",", ":")).encode()
         if len(scenes) == BATCH:
-            _publish(root, info, scenes)
-    _publish(root, info, scenes)
+            _publish(folder, info, scenes)
+    _publish(folder, info, scenes)
+    return [root / name for name in names]
 
 
-def _publish(root: Path, info: dict[str, Json], scenes: dict[str, str]) -> None:
+def _publish(folder: OutputFolder, info: dict[str, Json], scenes: dict[str, bytes]) -> None:
     """Models first, then their labels, then the scenes: an interrupted run leaves only whole homes."""
-    write_atomically(root / MODELS / "model_info.json", json.dumps([info[jid] for jid in sorted(info)]).encode())
-    while scenes:
-        name, text = scenes.popitem()
-        write_atomically(root / SCENES / f"{name}.json", text.encode())
+    folder.write({INFO: json.dumps([info[jid] for jid in sorted(info)]).encode(), **scenes})
+    scenes.clear()
 
 
-def _claim(root: Path) -> None:
+def _claim(root: Path) -> OutputFolder:
     """Refuse to mix with real homes, which the marker would pass off as generated, or with another kit's models."""
-    marker = root / MARKER
+    folder, marker = OutputFolder(root), root / MARKER
     if marker.exists():
         if marker.read_bytes() != MARKER_CONTENT:
-            raise RoomlensError(f"{root} was written by another version of the generator. Choose a new folder.")
+            raise RoomlensError(f"{marker} is not from this version of the generator. Choose a new folder.")
+        folder.adopt([INFO])  # version 0.1 kept no ledger; the rows in this file are carried over
     elif (root / SCENES).exists() or (root / MODELS).exists():
         raise RoomlensError(f"{root} already holds 3D-FRONT data that was not generated. Choose a new folder.")
     else:
-        write_atomically(marker, MARKER_CONTENT)
+        folder.write({MARKER: MARKER_CONTENT})
+    folder.check([INFO])
+    return folder
 
 
-def _write_model(folder: Path, spec: Spec) -> None:
+def _model_files(spec: Spec) -> dict[str, bytes]:
     text, atlas = kit.build(spec).bake()
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "raw_model.obj").write_bytes(text.encode())
-    (folder / "texture.png").write_bytes(_png(atlas))
+    return {f"{MODELS}/{spec.jid}/{MODEL_FILE}": text.encode(), f"{MODELS}/{spec.jid}/{TEXTURE_FILE}": _png(atlas)}
 
 
 def _png(image: Image.Image) -> bytes:
@@ -99,7 +103,7 @@ def _png(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def _scene(name: str, design: Design, textures: Path) -> Json:
+def _scene(name: str, design: Design, folder: OutputFolder) -> Json:
     parts = [(room.room.type, shell, room.pieces) for room, shell in zip(design.rooms, design.shells, strict=True)]
     parts.append(("OtherRoom", facade(design.plan), []))  # where the real data keeps its outer walls
     furniture: dict[str, Json] = {}
@@ -110,7 +114,7 @@ def _scene(name: str, design: Design, textures: Path) -> Json:
         children = []
         for mesh in shell:
             if mesh.paint not in materials:
-                materials[mesh.paint] = _material(f"{len(materials)}/material", mesh.paint, textures)
+                materials[mesh.paint] = _material(f"{len(materials)}/material", mesh.paint, folder)
             meshes.append(_mesh(f"{len(meshes)}/mesh", mesh, materials[mesh.paint]["uid"]))
             children.append({"ref": meshes[-1]["uid"], "instanceid": f"mesh/{len(meshes)}", **_pose()})
         for index, piece in enumerate(pieces):
@@ -150,12 +154,12 @@ def _mesh(uid: str, mesh: ShellMesh, material: str) -> Json:
     }
 
 
-def _material(uid: str, paint: Paint, textures: Path) -> Json:
+def _material(uid: str, paint: Paint, folder: OutputFolder) -> Json:
     if paint.pattern == "plain":
         return {"uid": uid, "jid": "", "texture": "", "color": [*rgb(paint.colour), 255]}
     jid = str(uuid.uuid5(uuid.NAMESPACE_OID, repr(astuple(paint))))
-    if not (file := textures / jid / "texture.png").exists():
-        write_atomically(file, _png(Image.fromarray(tile(paint))))
+    if not (folder.root / (name := f"{TEXTURES}/{jid}/{TEXTURE_FILE}")).exists():
+        folder.write({name: _png(Image.fromarray(tile(paint)))})
     return {"uid": uid, "jid": jid, "texture": "", "color": [255, 255, 255, 255]}
 
 

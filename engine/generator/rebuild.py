@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from engine.generator.generate import MODELS, SCENES, TEXTURES, write_homes
+from engine.generator.generate import MODELS, TEXTURES, write_homes
 from engine.generator.marker import seed_of
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.glb import export_glb
@@ -16,5 +16,5 @@ def glb_of(home_id: str) -> bytes:
         raise RoomlensError(f"{home_id} is not a generated home.")
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        write_homes(root, [seed])
-        return export_glb(load_front(root / SCENES / f"{home_id}.json", root / MODELS, root / TEXTURES))
+        (scene,) = write_homes(root, [seed])
+        return export_glb(load_front(scene, root / MODELS, root / TEXTURES))

@@ -9,6 +9,11 @@ VIEWS_FILE = "views.json"
 Point = tuple[float, float, float]
 
 
+def plan_file(storey: int) -> str:
+    """Storeys count from 1, the lowest."""
+    return PLAN_FILE if storey == 1 else f"plan-{storey}.webp"
+
+
 @dataclass(frozen=True)
 class Camera:
     """Metres, +Y up. `fov` is vertical, in degrees."""

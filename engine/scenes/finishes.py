@@ -38,7 +38,7 @@ def oak() -> Material:
         strip[0] *= 0.8
         strip[:, 0] *= 0.86
         strip[:] = np.roll(strip, board * 3 % boards * width, axis=1)
-    return Material((0.8, 0.665, 0.51), _grey(shade), FLOOR_GLOSS)
+    return Material((0.72, 0.57, 0.42), _grey(shade), FLOOR_GLOSS)
 
 
 @cache
@@ -46,7 +46,7 @@ def tiles(on_floor: bool) -> Material:
     shade = 1 + 0.005 * noise(np.random.default_rng(1), (14, 14), (SIDE, SIDE))
     for line in (0, 1):
         shade[line :: SIDE // (2 if on_floor else 4)] = shade[:, line :: SIDE // 2] = 0.84
-    return Material((0.8, 0.79, 0.76) if on_floor else (0.98, 0.98, 0.97), _grey(shade), FLOOR_GLOSS)
+    return Material((0.7, 0.68, 0.64) if on_floor else (0.98, 0.98, 0.97), _grey(shade), FLOOR_GLOSS)
 
 
 def noise(random: np.random.Generator, cells: tuple[int, int], size: tuple[int, int]) -> np.ndarray:

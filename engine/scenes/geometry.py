@@ -45,6 +45,15 @@ def level_triangles(outline: shapely.Geometry, height: float) -> np.ndarray:
     return np.insert(corners, 1, height, axis=2)
 
 
+def prism(outline: shapely.Geometry, bottom: float, top: float) -> np.ndarray:
+    """(m, 3, 3) corners of the solid between two heights, wound either way."""
+    faces = [level_triangles(outline, bottom), level_triangles(outline, top)]
+    for ring in shapely.get_rings(shapely.get_parts(outline)):
+        low, high = (np.insert(shapely.get_coordinates(ring), 1, height, axis=1) for height in (bottom, top))
+        faces += [np.stack([low[:-1], low[1:], high[1:]], axis=1), np.stack([low[:-1], high[1:], high[:-1]], axis=1)]
+    return np.concatenate(faces)
+
+
 def moved(surface: Surface, linear: np.ndarray, offset: np.ndarray) -> Surface:
     """`linear @ v + offset`, for an invertible (3, 3) `linear`. A mirror image keeps its outside out."""
     return replace(
@@ -53,6 +62,19 @@ def moved(surface: Surface, linear: np.ndarray, offset: np.ndarray) -> Surface:
         normals=unit(surface.normals @ np.linalg.inv(linear)).astype(np.float32),
         faces=surface.faces[:, ::-1] if np.linalg.det(linear) < 0 else surface.faces,
     )
+
+
+def turned_and_scaled(rotation: Sequence[float], scale: Sequence[float]) -> np.ndarray:
+    """The (3, 3) matrix that scales and then turns, by a quaternion x, y, z, w."""
+    return trimesh.transformations.quaternion_matrix(np.roll(rotation, 1))[:3, :3] * scale  # trimesh has w first
+
+
+def selected(surface: Surface, which: np.ndarray) -> Surface:
+    """Those faces alone, with only the vertices that they use."""
+    used, faces = np.unique(surface.faces[which], return_inverse=True)
+    colours = None if surface.colours is None else surface.colours[used]
+    vertices, normals, uv = surface.vertices[used], surface.normals[used], surface.uv[used]
+    return Surface(vertices, normals, uv, faces.reshape(-1, 3), surface.material, colours)
 
 
 def joined(surfaces: Sequence[Surface]) -> list[Surface]:
@@ -67,9 +89,16 @@ def joined(surfaces: Sequence[Surface]) -> list[Surface]:
             np.concatenate([surface.uv for surface in group], dtype=np.float32),
             stacked_faces(group),
             material,
+            _stacked_colours(group),
         )
         for material, group in by_material.items()
     ]
+
+
+def _stacked_colours(surfaces: Sequence[Surface]) -> np.ndarray | None:
+    if all(surface.colours is None for surface in surfaces):
+        return None
+    return np.concatenate([np.ones_like(s.vertices) if s.colours is None else s.colours for s in surfaces])
 
 
 def stacked_faces(surfaces: Sequence[Surface]) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from engine.homes.views import Camera
-from engine.homes.vocabulary.tables import component
+from engine.homes.vocabulary.tables import OUTDOOR_ROOMS, component
 from engine.scenes.cameras import sight as seen
 from engine.scenes.cameras.quality import Frames, rate
 from engine.scenes.cameras.sight import Sight
@@ -22,9 +22,11 @@ COLUMNS, ROWS = 120, 28  # of a panorama: a ray every 3 degrees, and a whole num
 FRAME = (36, 28)  # samples of one candidate, about as fine as the panorama
 OVERSCAN = 14  # degrees that a panorama reaches above and below the frame, to tell what the frame cuts off
 MAX_WALL_SHARE = 0.45  # under half, with a margin for the coarse rays
+MAX_WINDOW_SHARE = 0.3  # of what is seen through it; with its frame and reveals, a window then takes about half
 SURE_SHARE = 0.0025  # of the samples, to be sure of a thousandth of the pixels
 MIN_OWN_SHARE = 0.6  # a picture that mostly looks through a door is not a picture of its room
 OWN_WALLS = 0.1  # metres beyond a room's floor that still belong to it
+OUTER_WALLS = 0.6  # and beyond all floors, that still belong to the home
 PASSAGES = ("Hallway", "Corridor", "Aisle")
 LENS, WIDE_LENS = 62.0, 72.0  # vertical degrees: about 22 and 18 mm on full frame, as estate agents use
 SMALL_ROOM = 9.0  # square metres; such a room needs the wider lens
@@ -67,13 +69,15 @@ def field_of_view(room: Room) -> float:
     return WIDE_LENS if room.outline.area < SMALL_ROOM else LENS
 
 
-def candidates(sight: Sight, room: Room, aspect: float) -> Candidates | None:
+def candidates(sight: Sight, room: Room, aspect: float, strict: bool = True) -> Candidates | None:
+    """None if there is nowhere to stand or, if `strict`, nothing but poor views."""
     spots = find_spots(sight, room)
     if not len(spots):
         return None
     fov, yaws = field_of_view(room), np.tile(np.arange(HEADINGS) * 2 * np.pi / HEADINGS, len(spots))
     frames = _frames(sight, room, spots, yaws, *_panorama(fov, aspect))
-    keep = (frames.largest_wall <= MAX_WALL_SHARE) & (frames.own >= MIN_OWN_SHARE)
+    poor = (frames.largest_wall > MAX_WALL_SHARE) | (frames.own < MIN_OWN_SHARE) | (frames.window > MAX_WINDOW_SHARE)
+    keep = ~(poor & strict)
     if not keep.any():
         return None
     quality, kinds = rate(sight, room, frames)
@@ -86,6 +90,16 @@ def _is_minor(sight: Sight, room: Room) -> bool:
     pieces = [piece for piece in sight.scene.pieces if piece.room_id == room.id]
     only_decoration = not any(component(piece.category) for piece in pieces)
     return room.type in PASSAGES and only_decoration and 0 < len(pieces) < len(sight.scene.pieces)
+
+
+def _is_open_air(sight: Sight, room: Room) -> bool:
+    """A balcony with a window in its outer wall is a small glazed room."""
+    indoors = [other for other in sight.scene.rooms if other is not room]
+    own_windows = (
+        opening.is_window and opening.inward(room) is not None and all(opening.inward(o) is None for o in indoors)
+        for opening in sight.scene.openings
+    )
+    return room.type in OUTDOOR_ROOMS and not any(own_windows)
 
 
 def _frames(
@@ -109,13 +123,18 @@ def _frames(
 
     ends = spots[:, None, ::2] + directions[:, ::2] * hits.distance[..., None]
     within = shapely.contains_xy(room.outline.buffer(OWN_WALLS, join_style="mitre"), ends[..., 0], ends[..., 1])
+    home = shapely.union_all([other.outline.buffer(OUTER_WALLS, join_style="mitre") for other in sight.scene.rooms])
+    outside = (hits.part == seen.SKY) | ~shapely.contains_xy(home, ends[..., 0], ends[..., 1])
+    outside_share = framed(outside).mean(axis=1)
     return Frames(
         eyes=np.repeat(spots, HEADINGS, axis=0),
         share=_shares(framed(part), parts),
         whole=rays_in_frame / np.maximum(rays_all_round, 1),
         plane=_shares(plane, len(seen.PLANES)),
         distance=framed(hits.distance.astype(np.float32)),
-        own=framed(within | (hits.part == seen.SKY)).mean(axis=1),
+        own=framed(within | outside).mean(axis=1),
+        outside=outside_share,
+        window=outside_share * (not _is_open_air(sight, room)),
     )
 
 

@@ -7,7 +7,6 @@ A good view earns about ten points, half of them for its furniture.
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
 from engine.homes.vocabulary.tables import component
 from engine.scenes.cameras import sight as seen
@@ -25,6 +24,7 @@ PER_METRE_OF_DEPTH = 0.6  # draws the camera back into a corner, from where a ro
 # Penalties, each for a whole frame of the fault
 OBSTRUCTED = 22  # the worst: a quarter of the frame blocked undoes perfect framing
 LOOMING = 10  # a piece that fills the frame hides the room
+GLARE = 10  # so does a window, and its scenery is not even the home's
 ONE_WALL = 8  # bare wall says nothing
 CUT_OFF = 6  # mild, as nearly every view of a small room cuts something
 OTHER_ROOMS = 4  # the mildest: a glimpse through a door also shows how rooms connect
@@ -33,7 +33,9 @@ OTHER_ROOMS = 4  # the mildest: a glimpse through a door also shows how rooms co
 KIND_SHARE = 0.01  # at which a kind of furniture counts in full
 WINDOW_SHARE = 0.04  # at which daylight does
 MAIN_SHARE = 0.22  # that the main pieces should fill between them
-LOOMS, BED_LOOMS = 0.2, 0.33  # above which one piece is too much; a bed is expected to dominate its room
+LOOMS = 0.2  # above which one piece is too much
+BED_LOOMS, FITTED_LOOMS = 0.33, 0.5  # a bed is expected to dominate its room, and a fitted kitchen to be it
+USUAL_WINDOW = 0.15  # a glazed wall takes this from across the room
 USUAL_WALL = 0.28  # one wall takes up to this in any view of a corner
 
 # Metres
@@ -58,19 +60,17 @@ class Frames:
     plane: np.ndarray  # (n, planes): of the frame
     distance: np.ndarray  # (n, samples)
     own: np.ndarray  # (n,): the share of the frame that is not another room
+    outside: np.ndarray  # (n,): the share that is beyond the home, sky or garden
+    window: np.ndarray  # (n,): the same, but nothing on an open balcony, where the view is the point
 
     @property
     def largest_wall(self) -> np.ndarray:
         return self.plane[:, seen.LEFT :].max(axis=1)
 
-    @property
-    def sky(self) -> np.ndarray:
-        return self.share[:, seen.SKY]
-
 
 def contents(sight: Sight, room: Room) -> list[int]:
     """Indices of the room's fitted cabinets and of the pieces in it, whichever room the file lists them under."""
-    inside = shapely.contains(room.outline, shapely.centroid(sight.footprints))
+    inside = room.holds(sight.centres)
     return [
         index
         for index, part in enumerate(sight.scene.parts)
@@ -93,14 +93,17 @@ def rate(sight: Sight, room: Room, frames: Frames) -> tuple[np.ndarray, np.ndarr
         PER_PLANE * _up_to(frames.plane[:, seen.FLOOR :], seen.PLANE_SHARE).sum(axis=1)
         + PER_KIND * kinds
         + FRAMING * (framing @ importance)
-        + DAYLIGHT * _up_to(frames.sky, WINDOW_SHARE)
+        + DAYLIGHT * _up_to(frames.outside, WINDOW_SHARE)
         + PER_METRE_OF_DEPTH * np.minimum(frames.distance, DEEP).mean(axis=1)
     )
+    fitted = sight.roles[own] == Role.BUILT_IN.value
+    looms = np.select([fitted, of_kind == "bed"], [FITTED_LOOMS, BED_LOOMS], LOOMS)
     nearness = np.clip(NEAR - frames.distance, 0, 1) + TOO_NEAR_EXTRA * (frames.distance < TOO_NEAR)
     penalties = (
         OBSTRUCTED * nearness.mean(axis=1)
-        + LOOMING * _beyond(share, np.where(of_kind == "bed", BED_LOOMS, LOOMS)).sum(axis=1)
+        + LOOMING * _beyond(share, looms).sum(axis=1)
         + ONE_WALL * _beyond(frames.largest_wall, USUAL_WALL)
+        + GLARE * _beyond(frames.window, USUAL_WINDOW)
         + CUT_OFF * (share * (1 - whole)).sum(axis=1)
         + OTHER_ROOMS * (1 - frames.own)
     )

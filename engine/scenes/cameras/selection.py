@@ -25,9 +25,11 @@ AREA_APPEAL = 2  # points for each natural logarithm of area, so 1.4 for a room 
 def choose_shots(sight: Sight, aspect: float, max_views: int) -> list[Shot]:
     """The few views that together show the most: the cover first, then room by room."""
     scene = sight.scene
-    # A room with nothing to draw has unknown contents, so a picture of it bare would mislead, unless all are bare.
-    pools = [pool for room in scene.rooms if contents(sight, room) and (pool := candidates(sight, room, aspect))]
-    pools = pools or [pool for room in scene.rooms if (pool := candidates(sight, room, aspect))]
+    # Beside furnished rooms, a picture of a bare one would pass unknown contents off as none. A GLB is all there is.
+    furnished = [room for room in scene.rooms if contents(sight, room) or not scene.pieces or scene.facts is None]
+    for rooms, strict in ((furnished, True), (scene.rooms, True), (furnished or scene.rooms, False)):
+        if pools := [pool for room in rooms if (pool := candidates(sight, room, aspect, strict))]:
+            break
     furniture = sight.roles == Role.FURNITURE.value
     useful = np.array([*(component(part.category) is not None for part in scene.parts), False])
     attempts = []

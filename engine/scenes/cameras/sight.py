@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from embreex.mesh_construction import TriangleMesh
-from embreex.rtcore_scene import EmbreeScene
 
 from engine.homes.views import Camera
 from engine.scenes.geometry import UP, stacked_faces, unit
+from engine.scenes.rays import Rays
 from engine.scenes.scene import Role, Scene
 
 FAR = 60.0  # metres: beyond the longest view in any home
@@ -48,11 +47,12 @@ def frame_points(columns: int, rows: int) -> np.ndarray:
 def planes(role: np.ndarray, up: np.ndarray, rightward: np.ndarray, backward: np.ndarray) -> np.ndarray:
     """Which of `PLANES` each sample lies on, from its `Role` value and its normal as a level camera sees it.
 
-    Walls count by the way they face, and a run of fitted cabinets is its wall.
+    Walls count by the way they face, and a run of fitted cabinets is its wall. A floor from below is a ceiling.
     """
     wall = np.where(backward > np.abs(rightward), AHEAD, np.where(rightward > 0, LEFT, RIGHT))
     upright = (np.abs(up) < UPRIGHT) & (role != Role.FURNITURE.value) & (role > 0)
-    flat = np.where(role == Role.FLOOR.value, FLOOR, np.where(role == Role.CEILING.value, CEILING, OTHER))
+    overhead = (role == Role.CEILING.value) | ((role == Role.FLOOR.value) & (up < -UPRIGHT))
+    flat = np.where(overhead, CEILING, np.where(role == Role.FLOOR.value, FLOOR, OTHER))
     return np.where(upright & (flat == OTHER), wall, flat)
 
 
@@ -61,6 +61,7 @@ class Sight:
         self.scene = scene
         self.roles = np.array([*(part.role.value for part in scene.parts), 0], dtype=np.int8)  # SKY indexes the 0
         bounds = np.array([part.bounds for part in scene.parts])
+        self.centres = bounds.mean(axis=1)
         self.footprints = shapely.box(*bounds[:, 0, ::2].T, *bounds[:, 1, ::2].T)
         solid = [
             (number, surface)
@@ -70,21 +71,12 @@ class Sight:
         ]
         numbers, surfaces = zip(*solid, strict=True)
         self._part_of_face = np.append(np.repeat(numbers, [len(surface.faces) for surface in surfaces]), SKY)
-        self._embree = EmbreeScene()
-        vertices = np.concatenate([surface.vertices for surface in surfaces], dtype=np.float32)
-        TriangleMesh(self._embree, vertices, stacked_faces(surfaces))
+        self._rays = Rays(np.concatenate([surface.vertices for surface in surfaces]), stacked_faces(surfaces))
 
     def cast(self, origins: np.ndarray, directions: np.ndarray) -> Hits:
         """Both are (..., 3), and broadcast against each other."""
-        shape = np.broadcast_shapes(origins.shape, directions.shape)
-        starts, rays = (np.broadcast_to(a, shape).astype(np.float32, "C").reshape(-1, 3) for a in (origins, directions))
-        found = self._embree.run(starts, rays, output=1)
-        hit = found["primID"] >= 0
-        normal = np.where(hit[:, None], found["Ng"], -rays)
-        length = np.sqrt(np.einsum("ij,ij->i", normal, normal)) + 1e-20
-        normal /= np.copysign(length, -np.einsum("ij,ij->i", normal, rays))[:, None]
-        part, distance = self._part_of_face[found["primID"]], np.where(hit, found["tfar"], FAR)
-        return Hits(part.reshape(shape[:-1]), distance.reshape(shape[:-1]), normal.reshape(shape))
+        face, distance, normal = self._rays.cast(origins, directions)
+        return Hits(np.where(distance < FAR, self._part_of_face[face], SKY), np.minimum(distance, FAR), normal)
 
     def parts_in_view(self, camera: Camera, aspect: float) -> np.ndarray:
         """Indices of the parts that a level camera may show, nearest first: those on the ground that it overlooks."""

@@ -11,10 +11,11 @@ from OpenGL import GL
 from PIL import Image
 from pyrender.shader_program import ShaderProgram
 
-from engine.scenes.scene import Surface
+from engine.scenes.scene import REPEATING, Surface, Wrap
 
 SHADERS = Path(__file__).with_name("shaders")
 SAMPLES = 4
+COLOUR_ATTRIBUTE = 3  # as in surface.vert.glsl
 
 
 class Program:
@@ -118,17 +119,23 @@ class Uploads:
                 surface.normals,
                 None,
                 surface.uv,
+                color_0=surface.colours,
                 indices=surface.faces,
                 material=self._unused_material,
             )
             self._primitives[surface]._add_to_context()
         self._primitives[surface]._bind()
+        if surface.colours is None:  # pyrender then puts the pose in that place
+            GL.glDisableVertexAttribArray(COLOUR_ATTRIBUTE)
+            GL.glVertexAttrib4f(COLOUR_ATTRIBUTE, 1, 1, 1, 1)
         GL.glDrawElements(GL.GL_TRIANGLES, surface.faces.size, GL.GL_UNSIGNED_INT, None)
 
-    def bind(self, image: Image.Image) -> None:
+    def bind(self, image: Image.Image, wrap: tuple[Wrap, Wrap] = REPEATING) -> None:
         if id(image) not in self._textures:
             self._textures[id(image)] = image, _upload(image)  # holding the image keeps its id its own
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures[id(image)][1])
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_S, wrap[0].value)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_WRAP_T, wrap[1].value)
 
     def clear(self) -> None:
         for primitive in self._primitives.values():
@@ -145,6 +152,8 @@ def _upload(image: Image.Image) -> int:
     GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
     GL.glTexStorage2D(GL.GL_TEXTURE_2D, levels, GL.GL_RGBA8, *image.size)
     GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+    # As RGBX, Pillow reduces alpha like any other channel, and does not blacken the colours where it is zero.
+    image = Image.frombytes("RGBX", image.size, image.convert("RGBA").tobytes())
     for level in range(levels):
         if level:
             image = image.reduce(2, (0, 0, image.width & ~1, image.height & ~1))

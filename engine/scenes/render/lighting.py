@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from PIL import Image
-from trimesh import triangles
 
 from engine.homes.vocabulary.tables import OUTDOOR_ROOMS
+from engine.scenes.cameras.sight import Sight
 from engine.scenes.geometry import UP, bounds_of, unit
 from engine.scenes.scene import Material, Opening, Role, Room, Scene
 
@@ -15,6 +15,7 @@ WINDOWS = 2  # as in the shaders
 LAMPS = 3
 DAYLIGHT_TILT = 0.4  # how far window light falls for each metre that it travels
 WELL_GLAZED = 0.12  # square metres of window for each of floor
+ALL_GLASS, GLARE = 0.4, 0.8  # beyond that much, as where a model leaves out a wall, the exposure falls at this rate
 SUN_TILT = 0.75
 
 
@@ -34,8 +35,8 @@ class Rig:
     uniforms: dict[str, np.ndarray | float]
 
 
-def light_room(scene: Scene, room: Room, footprints: np.ndarray) -> Rig:
-    """`footprints` are the parts' boxes on the ground."""
+def light_room(sight: Sight, room: Room) -> Rig:
+    scene, footprints = sight.scene, sight.footprints
     left, back, right, front = room.outline.bounds
     low, high = np.array([left, room.floor, back]), np.array([right, room.ceiling, front])
     windows = _windows(scene, room)
@@ -69,14 +70,15 @@ def light_room(scene: Scene, room: Room, footprints: np.ndarray) -> Rig:
         centres[slot], normals[slot] = window.centre + UP * window.height / 2, normal
         sizes[slot] = window.width, window.height, window.width * window.height
     glowing = [surface for index in inside for surface in scene.parts[index].surfaces if surface.material.glows]
+    bulbs = [centre for surface in glowing if room.spans((centre := bounds_of([surface]).mean(axis=0))[1])][-LAMPS:]
     lamps = np.full((LAMPS, 3), -1e3)
-    for slot, surface in enumerate(glowing[-LAMPS:]):
-        lamps[slot] = bounds_of([surface]).mean(axis=0)
+    lamps[: len(bulbs)] = np.reshape(bulbs, (-1, 3))
     # The less daylight it has, the more the rest of its light counts.
     daylit = min(sizes[:, 2].sum() / (WELL_GLAZED * room.outline.area + 1.5), 1)
+    glare = 1 + GLARE * max(sizes[:, 2].sum() / room.outline.area - ALL_GLASS, 0)
     uniforms = {
-        "fill": 1.15 if outdoors else 1.3 - 0.26 * daylit,
-        "exposure": float(np.interp(_paleness(scene, room), (0.35, 0.8), (1.08, 0.86))),
+        "fill": 1.35 if outdoors else 1.28 - 0.28 * daylit,
+        "exposure": float(np.interp(_paleness(scene, room), (0.35, 0.8), (1.08, 0.86))) / glare,
         "window_centre": centres,
         "window_normal": normals,
         "window_size": sizes,
@@ -106,15 +108,21 @@ def _paleness(scene: Scene, room: Room) -> float:
     """How much light the floor and walls give back, 0 to 1: a white room needs less exposure to keep its detail."""
     shades = []
     for part in scene.parts:
-        if part.room_id == room.id and part.role in (Role.FLOOR, Role.WALL):
-            areas = [triangles.area(surface.vertices[surface.faces]).sum() + 1e-9 for surface in part.surfaces]
+        # A GLB's floors and walls belong to no one room, and its walls are not told from their trim.
+        if (part.room_id, part.role) in (
+            (room.id, Role.FLOOR),
+            (room.id, Role.WALL),
+            ("", Role.FLOOR),
+            ("", Role.TRIM),
+        ):
+            areas = [surface.area + 1e-9 for surface in part.surfaces]
             shades.append(np.average([_shade(surface.material) for surface in part.surfaces], weights=areas))
     return float(np.mean(shades or 0.5))
 
 
 def _shade(material: Material) -> float:
-    texel = np.array(material.texture.resize((8, 8), Image.Resampling.NEAREST)).mean() / 255 if material.texture else 1
-    return float(np.mean(material.colour) * texel) ** 2
+    texels = np.array(material.texture.resize((8, 8), Image.Resampling.NEAREST))[..., :3] if material.texture else 255
+    return float(np.mean(material.colour) * np.mean(texels) / 255) ** 2
 
 
 def _beam_matrix(direction: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:

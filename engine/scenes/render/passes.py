@@ -17,7 +17,7 @@ from engine.scenes.scene import Role, Scene, Surface
 NEAR = 0.05
 MAP_SIDES = (256, 256, 512)  # from above, from the window, from the sun
 MIN_SHADOW_WIDTH = 160  # pixels; shadows are soft, so above this they are worked out at half size
-GLASS_OPACITY = 0.22
+BACK_OFFSET = (1, 16)  # slope and steps of depth by which the back of a one-sided face is pushed away
 _CUBE_TO_CLIP = np.array([[2, 0, 0, -1], [0, 2, 0, -1], [0, 0, 2, -1], [0, 0, 0, 1]])
 
 
@@ -45,7 +45,7 @@ class Passes:
             for index in beam.casters:
                 for surface in scene.parts[index].surfaces:
                     if not surface.material.glass:
-                        self._home.draw(surface)
+                        self._draw_outline(self._depth, surface)
 
     def draw(
         self, scene: Scene, parts: np.ndarray, rig: Rig, camera: Camera, size: tuple[int, int]
@@ -92,17 +92,39 @@ class Passes:
         for index, surface in _surfaces(scene, parts, glass):
             if not glass or scene.parts[index].role is Role.FURNITURE:
                 self._geometry.set(part=float(index))
-                self._home.draw(surface)
+                self._draw_outline(self._geometry, surface)
+
+    def _draw_outline(self, program: Program, surface: Surface) -> None:
+        """For the passes without colour, which need a texture only for its holes."""
+        material = surface.material
+        if material.texture and material.cut_out:
+            self._home.bind(material.texture, material.wrap)
+        program.set(cut_out=float(material.cut_out))
+        self._home.draw(surface)
 
     def _draw_picture(self, scene: Scene, parts: np.ndarray, glass: bool) -> None:
         for _, surface in _surfaces(scene, parts, glass):
             material = surface.material
             if material.texture:
-                self._home.bind(material.texture)
+                self._home.bind(material.texture, material.wrap)
             self._picture.set(
-                colour=(*material.colour, GLASS_OPACITY if glass else 1.0),
+                colour=(*material.colour, material.opacity if glass else 1.0),
                 surface=(material.gloss, float(material.glows), float(bool(material.texture))),
             )
+            _switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, material.cut_out)
+            if material.one_sided and not glass:
+                self._draw_back_behind_front(surface)
+            else:
+                self._home.draw(surface)
+        _switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
+
+    def _draw_back_behind_front(self, surface: Surface) -> None:
+        """SketchUp gives each side of a sheet its own face. Culling would part them, but hole a wall wound wrongly."""
+        GL.glEnable(GL.GL_CULL_FACE)
+        GL.glPolygonOffset(*BACK_OFFSET)
+        for culled in (GL.GL_FRONT, GL.GL_BACK):
+            GL.glCullFace(culled)
+            _switch(GL.GL_POLYGON_OFFSET_FILL, culled == GL.GL_FRONT)
             self._home.draw(surface)
 
     def _sized(self, size: tuple[int, int]) -> list[Target]:
@@ -127,14 +149,18 @@ def _surfaces(scene: Scene, parts: np.ndarray, glass: bool) -> Iterator[tuple[in
         part = scene.parts[index]
         for surface in part.surfaces:
             if surface.material.glass == glass:
-                (GL.glEnable if part.role is Role.WALL else GL.glDisable)(GL.GL_CULL_FACE)
+                _switch(GL.GL_CULL_FACE, part.role is Role.WALL)
                 yield index, surface
     GL.glDisable(GL.GL_CULL_FACE)
 
 
+def _switch(capability: int, on: bool) -> None:
+    (GL.glEnable if on else GL.glDisable)(capability)
+
+
 def _set_state(*enabled: int) -> None:
     for switch in (GL.GL_DEPTH_TEST, GL.GL_DEPTH_CLAMP, GL.GL_BLEND, GL.GL_CULL_FACE):
-        (GL.glEnable if switch in enabled else GL.glDisable)(switch)
+        _switch(switch, switch in enabled)
     GL.glDepthFunc(GL.GL_LEQUAL)
     GL.glBlendFunc(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA)
 

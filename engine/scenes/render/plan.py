@@ -1,12 +1,15 @@
 """A labelled floor plan, drawn without OpenGL. It is seen from above: +X runs right and +Z down."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS, LIVING_ROOMS, OUTDOOR_ROOMS, ROOMS, component
 from engine.scenes.geometry import ground_cover, hull
-from engine.scenes.scene import Opening, Role, Room, Scene
+from engine.scenes.scene import Opening, Role, Room, Scene, storeys_of
 
 SIZE = (960, 720)
 MARGIN = 52
@@ -23,9 +26,29 @@ TINTS = (
 OTHER_TINT = "#efedea"
 
 
-def floor_plan(scene: Scene) -> Image.Image:
-    walls = shapely.union_all([room.outline.buffer(WALL, join_style="mitre") for room in scene.rooms])
-    sheet = _Sheet(walls)
+def floor_plans(scene: Scene) -> list[Image.Image]:
+    """One for each storey, the lowest first, all to one scale and in the same place on the sheet."""
+    storeys, extent = storeys_of(scene.rooms), _walls(scene.rooms)
+    return [
+        _plan(_storey(scene, rooms), _Sheet(extent), f"Storey {number} of {len(storeys)}" * (len(storeys) > 1))
+        for number, rooms in enumerate(storeys, 1)
+    ]
+
+
+def _storey(scene: Scene, rooms: list[Room]) -> Scene:
+    elsewhere = {room.id for room in scene.rooms if room not in rooms}
+    parts = tuple(part for part in scene.parts if part.room_id not in elsewhere)
+    openings = tuple(o for o in scene.openings if any(room.spans(o.centre[1] + o.height / 2) for room in rooms))
+    return replace(scene, rooms=tuple(rooms), parts=parts, openings=openings)
+
+
+def _walls(rooms: Sequence[Room]) -> shapely.Geometry:
+    return shapely.union_all([room.outline.buffer(WALL, join_style="mitre") for room in rooms])
+
+
+def _plan(scene: Scene, sheet: "_Sheet", title: str) -> Image.Image:
+    walls = _walls(scene.rooms)
+    sheet.draw.text((MARGIN, MARGIN), title, INK, _font(18), "lm")
     sheet.shape(walls, INK)
     tints = {room: next((tint for types, tint in TINTS if room.type in types), OTHER_TINT) for room in scene.rooms}
     for room in sorted(scene.rooms, key=lambda room: -room.outline.envelope.area):  # a room may surround another
@@ -91,7 +114,7 @@ def _furniture(scene: Scene) -> list[tuple[shapely.Geometry, bool]]:
     for part in sorted(scene.parts, key=lambda part: part.bounds[1, 1]):
         bottom, top = part.bounds[:, 1] - floors.get(part.room_id, 0)
         if part.role is Role.BUILT_IN:
-            triangles = np.concatenate([surface.vertices[surface.faces] for surface in part.surfaces])
+            triangles = np.concatenate([surface.triangles for surface in part.surfaces])
             outlines.append((ground_cover(triangles), True))
         elif part.role is Role.FURNITURE and bottom < 0.5 and part.category != "Curtain":
             outline = hull(part.surfaces)

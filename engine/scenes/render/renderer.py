@@ -1,8 +1,6 @@
 """Galleries, rendered headless through pyrender's EGL context."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -16,9 +14,10 @@ from engine.scenes.cameras.candidates import Shot
 from engine.scenes.cameras.selection import choose_shots
 from engine.scenes.cameras.sight import Hits, Sight
 from engine.scenes.geometry import unit
+from engine.scenes.render.context import open_context
 from engine.scenes.render.lighting import light_room
 from engine.scenes.scene import Role, Scene
-from engine.storage.errors import RoomlensError, SetupError
+from engine.storage.errors import RoomlensError
 
 SIZE = (640, 480)
 MAX_VIEWS = 16
@@ -29,19 +28,7 @@ class Renderer:
     """An OpenGL context belongs to one thread: use one renderer in a process, as a context manager."""
 
     def __enter__(self) -> Self:
-        # torch loads triton on demand, and triton crashes if it finds Mesa's LLVM in the process before its own.
-        with suppress(ImportError):
-            import triton  # noqa: F401
-        os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
-        try:
-            import pyrender
-
-            self._context = pyrender.OffscreenRenderer(1, 1)
-        except Exception as error:  # PyOpenGL reports a missing library or driver in half a dozen ways
-            raise SetupError(
-                "Rendering needs OpenGL through EGL. On Debian or Ubuntu, run "
-                f"`apt-get install libegl1 libgl1 libgl1-mesa-dri`. ({type(error).__name__}: {error})"
-            ) from error
+        self._context = open_context()
         from engine.scenes.render.passes import Passes
 
         self._passes = Passes()
@@ -69,7 +56,7 @@ class Renderer:
         try:
             for number, shot in enumerate(shots):
                 if shot.room is not room:
-                    room, rig = shot.room, light_room(scene, shot.room, sight.footprints)
+                    room, rig = shot.room, light_room(sight, shot.room)
                     self._passes.cast_shadows(scene, rig)
                 parts = sight.parts_in_view(shot.camera, size[0] / size[1])
                 picture, hits = self._passes.draw(scene, parts, rig, shot.camera, size)

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ from engine.generator.marker import MARKER, home_id, seed_of
 from engine.generator.rebuild import glb_of
 from engine.scenes.formats.front.load import load_front
 from engine.storage.errors import RoomlensError
+from engine.storage.outputs import LEDGER
 
 SEEDS = [1, 14]
 
@@ -29,7 +31,8 @@ def root(tmp_path_factory):
 
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != LEDGER]
+    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -75,6 +78,17 @@ def test_a_foreign_root_is_left_alone(tmp_path, file, message):
     with pytest.raises(RoomlensError, match=message):
         write_homes(tmp_path, [0])
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("ledger", [True, False], ids=["this version", "version 0.1"])
+def test_a_home_that_the_user_edited_is_not_overwritten(root, tmp_path, ledger):
+    copy = shutil.copytree(root, tmp_path / "copy", ignore=None if ledger else shutil.ignore_patterns(LEDGER))
+    edited = copy / SCENES / "demo-0001.json"
+    edited.write_text("my own version")
+    with pytest.raises(RoomlensError, match=r"demo-0001\.json would be overwritten"):
+        write_homes(copy, [1])
+    assert write_homes(copy, [14, 2]) == [copy / SCENES / "demo-0014.json", copy / SCENES / "demo-0002.json"]
+    assert edited.read_text() == "my own version"
 
 
 def test_ids_give_back_their_seeds():

@@ -2,12 +2,18 @@ import pytest
 
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.render.renderer import Renderer
+from tests.engine.scenes.gltfs import Gltf
 from tests.engine.scenes.homes import Home
 
 
 @pytest.fixture
 def home(tmp_path):
     return Home(tmp_path / "front")
+
+
+@pytest.fixture
+def gltf(tmp_path):
+    return Gltf(tmp_path)
 
 
 @pytest.fixture(scope="module")

@@ -5,14 +5,18 @@ import json
 import numpy as np
 import shapely
 import trimesh
+from hypothesis import strategies as st
 from PIL import Image
 
+from engine.scenes.cameras.candidates import Shot, level_camera
+from engine.scenes.cameras.sight import Sight
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.geometry import level_triangles
 
 RECTANGLE = ((0, 0), (5, 0), (5, 4), (0, 4))
 L_SHAPE = ((0, 0), (7, 0), (7, 3), (3, 3), (3, 7), (0, 7))
 HALF_TURN = (0, 1, 0, 0)
+JUNK = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4)
 
 
 class Home:
@@ -112,3 +116,20 @@ def furnished(home):
     home.place(living, "table", (2.5, 0, 1.8))
     home.place(bedroom, "bed", (7.7, 0, 1.05))
     return home
+
+
+def facing_the_back_wall(renderer, scene):
+    """The view and pixels of a RECTANGLE, wherever it lies, from 1.3 m up by the front wall. +X is on the right."""
+    room = min(scene.rooms, key=lambda room: room.floor)
+    left, back, _, _ = np.round(room.outline.bounds, 1)
+    shot = Shot(room, level_camera(np.array([left + 2.5, 1.3, back + 3.7]), -np.pi / 2, 75))
+    ((view, picture),) = renderer.photograph(Sight(scene), [shot], (160, 120))
+    return view, np.array(picture, dtype=int)
+
+
+def damage(tree, data):
+    """Replaces one value, at any depth of a JSON tree, with junk that Hypothesis draws."""
+    holder, key = tree, data.draw(st.sampled_from(list(tree)))
+    while isinstance(inner := holder[key], dict | list) and inner and data.draw(st.integers(0, 9)) < 9:
+        holder, key = inner, data.draw(st.sampled_from(list(inner) if isinstance(inner, dict) else range(len(inner))))
+    holder[key] = data.draw(JUNK | st.lists(JUNK, max_size=3))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -12,14 +13,14 @@ from PIL import Image
 from engine.homes.description import describe
 from engine.homes.facts import Item
 from engine.scenes import finishes
-from engine.scenes.formats.front import files as front_files
+from engine.scenes.cameras.sight import Sight
 from engine.scenes.formats.front.files import front_fingerprint
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.front.models import PLAIN
 from engine.scenes.geometry import face_normals
-from engine.scenes.scene import DEFAULT_HEIGHT, Role
+from engine.scenes.scene import DEFAULT_HEIGHT, MAX_BYTES, Role
 from engine.storage.errors import RoomlensError
-from tests.engine.scenes.homes import L_SHAPE, Home, furnished, upright
+from tests.engine.scenes.homes import L_SHAPE, Home, damage, furnished, upright
 
 
 def surface(scene, role):
@@ -234,6 +235,36 @@ def test_a_white_floor_without_its_texture_gets_a_finish(home, kind, hint, tiled
     assert surface(home.load(), Role.FLOOR).material is (finishes.tiles(on_floor=True) if tiled else finishes.oak())
 
 
+@pytest.mark.parametrize("group", ["g shadow", "g Shadow_001", "o shadow"])
+def test_a_models_shadow_mat_is_left_out(home, group):
+    model = home.model("table") / "raw_model.obj"
+    model.write_text(f"{model.read_text()}\nv -2 0 -2\nv 2 0 -2\nv 0 0 2\n{group}\nf 9/1 10/1 11/1")
+    home.place(home.room(), "table")
+    assert np.ptp(home.load().pieces[0].bounds, axis=0) == pytest.approx((1, 0.6, 1))
+
+
+@pytest.mark.shared
+def test_the_shared_model_with_a_shadow(shared):
+    root = shared / "faults" / "scenes" / "shadow-model"
+    (table,) = load_front(root / "3D-FRONT" / "room.json", root / "3D-FUTURE-model", None).pieces
+    assert np.ptp(table.bounds, axis=0) == pytest.approx((0.6, 0.5, 0.6))
+
+
+def test_a_worktop_and_a_wall_cabinets_front_get_a_carcass(home):
+    kitchen = home.room("Kitchen")
+    for bounds in ([(1, 0.8, 0), (3, 0.85, 0.6)], [(1, 1.5, 0.33), (1.5, 2.2, 0.35)]):
+        home.mesh(kitchen, "Cabinet", trimesh.creation.box(bounds=bounds).triangles)
+    sight = Sight(home.load())
+    from_the_side = np.array([(0.2, 0.4, 0.3), (0.2, 1.8, 0.15), (0.2, 1.2, 0.15), (0.2, 1.8, 0.5)])
+    hit = sight.roles[sight.cast(from_the_side, np.array([1, 0, 0])).part]
+    assert [Role(role) for role in hit] == [Role.BUILT_IN, Role.BUILT_IN, Role.WALL, Role.WALL]
+
+
+def test_models_and_textures_that_have_gone_are_counted(home):
+    furnished(home).floor_material(jid="carpet")
+    assert (home.load().missing_files, load_front(home.path, None, None).missing_files) == (1, 4)
+
+
 def test_a_jid_never_leads_out_of_the_models_folder(home):
     outside = home.model("box").rename(home.models.parent / "outside")
     room = home.room()
@@ -286,12 +317,9 @@ def test_a_broken_scene_is_named(home, content, message):
 
 def test_an_oversized_file_is_refused_unread(home):
     with home.path.open("wb") as file:
-        file.truncate(front_files.MAX_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     with pytest.raises(RoomlensError, match="limit of 200 MB"):
         load_front(home.path, None, None)
-
-
-JUNK = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -302,13 +330,7 @@ def test_any_damaged_value_loads_or_is_refused_with_a_message(data):
         home.place(home.room_with_opening("Window", 1, 2), "box", [2, 0, 2], [0, 0, 0, 1], [1, 1, 1], title="desk")
         home.model("box")
         home.floor_material(color=[9, 9, 9], UVTransform=[1] * 9)
-        holder, key = vars(home), "data"
-        while isinstance(inner := holder[key], dict | list) and inner and data.draw(st.integers(0, 9)) < 9:
-            holder, key = (
-                inner,
-                data.draw(st.sampled_from(list(inner) if isinstance(inner, dict) else range(len(inner)))),
-            )
-        holder[key] = data.draw(JUNK | st.lists(JUNK, max_size=3))
+        damage(home.data, data)
         with contextlib.suppress(RoomlensError):
             assert describe(home.load().facts).startswith("This home has one room")
 

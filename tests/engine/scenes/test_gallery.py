@@ -4,19 +4,13 @@ import shapely
 import trimesh
 from PIL import Image
 
-from engine.scenes.cameras.candidates import Shot, level_camera
-from engine.scenes.cameras.sight import Sight
+from engine.scenes.cameras.candidates import candidates
+from engine.scenes.cameras.sight import SKY, Sight, frame_points, lens
+from engine.scenes.formats.front.load import load_front
 from engine.scenes.formats.glb import export_glb, load_glb
-from tests.engine.scenes.homes import L_SHAPE, furnished
+from tests.engine.scenes.homes import L_SHAPE, RECTANGLE, facing_the_back_wall, furnished, upright
 
 SIZE = (160, 120)
-
-
-def facing_the_back_wall(renderer, scene, size=SIZE):
-    """From (2.5, 1.3, 3.7) towards -Z, so that +X is on the right."""
-    shot = Shot(scene.rooms[0], level_camera(np.array([2.5, 1.3, 3.7]), -np.pi / 2, 75))
-    ((view, picture),) = renderer.photograph(Sight(scene), [shot], size)
-    return view, np.array(picture, dtype=int)
 
 
 def shown(gallery):
@@ -126,6 +120,39 @@ def test_a_sparse_room_gets_a_view_and_a_bare_one_only_if_all_are_bare(home, ren
     stool = home.place(sparse, "stool")
     gallery = renderer.gallery(home.load(), SIZE)
     assert {view.room_type for view, _ in gallery} == {"Bedroom"} and shown(gallery) == {stool}
+
+
+def test_a_home_without_its_models_shows_every_room_and_not_only_its_fitted_kitchen(home, renderer):
+    kitchen = furnished(home).room("Kitchen", [(x + 11, z) for x, z in RECTANGLE])
+    home.mesh(kitchen, "Cabinet", trimesh.creation.box(bounds=[(11, 0.8, 0), (14, 0.85, 0.6)]).triangles)
+    gallery = renderer.gallery(load_front(home.save()[0], None, None), SIZE)
+    assert {view.room_type for view, _ in gallery} == {"LivingRoom", "MasterBedroom", "Kitchen"}
+
+
+def test_no_view_is_mostly_window(home, renderer):
+    """A glazed balcony whose only piece stands at the glass."""
+    room = home.room("Balcony", ((0, 0), (5, 0), (5, 1.6), (0, 1.6)), having=("Floor", "Ceiling"))
+    home.mesh(
+        room,
+        "WallInner",
+        [upright(*ends, 0, 2.6) for ends in (((5, 0), (5, 1.6)), ((5, 1.6), (0, 1.6)), ((0, 1.6), (0, 0)))],
+    )
+    home.mesh(room, "Window", [upright((0, 0), (5, 0), 0, 0.01), upright((0, -0.1), (5, -0.1), 2.59, 2.6)])
+    home.model("stool", (0.4, 0.9, 0.3), category="Armchair")
+    home.place(room, "stool", (2.5, 0, 0.2))
+    sight = Sight(home.load())
+    pool = candidates(sight, sight.scene.rooms[0], 4 / 3)
+    for shot in map(pool.shot, range(len(pool.yaws))):
+        hits = sight.cast(np.array(shot.camera.position), frame_points(32, 24) @ lens(shot.camera, 4 / 3))
+        assert (hits.part == SKY).mean() < 0.35
+
+
+def test_a_white_room_without_a_window_is_not_washed_out(home, renderer):
+    home.room()
+    grey = facing_the_back_wall(renderer, home.load())[1].mean(axis=2)
+    left, ahead, right = grey[60, 5], grey[60, 50], grey[60, 155]
+    assert min(abs(left - ahead), abs(right - ahead)) > 8, "the corners do not show"
+    assert (grey > 235).mean() < 0.05 and 150 < np.median(grey) < 215
 
 
 def test_a_glb_is_rendered_with_a_ceiling(home, renderer, tmp_path):

@@ -1,13 +1,12 @@
 import io
 import json
-import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 import trimesh
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
 from engine.homes.description import describe
 from engine.homes.facts import Facts, Item, RoomFacts
@@ -33,8 +32,8 @@ def test_a_description_has_one_group_of_furniture_to_a_sentence():
 
 
 def test_the_plan_is_to_scale_and_needs_no_models(home):
-    with_models = np.array(plan.floor_plan(furnished(home).load()))
-    bare = np.array(plan.floor_plan(load_front(home.path, None, None)))
+    with_models = np.array(plan.floor_plans(furnished(home).load())[0])
+    bare = np.array(plan.floor_plans(load_front(home.path, None, None))[0])
     living, bedroom = ((bare == ImageColor.getrgb(tint)).all(axis=2) for _, tint in plan.TINTS[:2])
     rows, columns = np.nonzero(living)
     assert np.ptp(columns) / np.ptp(rows) == pytest.approx(5 / 4, rel=0.02)
@@ -67,53 +66,14 @@ def test_a_glb_gives_rooms_and_pieces_but_no_facts(home, tmp_path):
     [
         (b"glTF, but not really", "not a readable GLB"),
         (trimesh.creation.box((5, 3, 4)).export(file_type="glb")[:300], "not a readable GLB"),
-        (trimesh.creation.box((500, 260, 400)).export(file_type="glb"), "read in metres"),
         (trimesh.creation.box((0.5, 0.9, 0.5)).export(file_type="glb"), "no floor"),
     ],
-    ids=["text", "truncated", "centimetres", "a chair"],
+    ids=["text", "truncated", "a chair"],
 )
 def test_a_glb_that_is_no_home_is_refused(tmp_path, content, message):
     (tmp_path / "bad.glb").write_bytes(content)
     with pytest.raises(RoomlensError, match=message):
         load_glb(tmp_path / "bad.glb")
-
-
-def run_render(home, out, **environment):
-    scene, models, _ = furnished(home).save()
-    command = [
-        sys.executable,
-        "-m",
-        "app.cli",
-        "render",
-        scene,
-        "--models",
-        models,
-        "--out",
-        out,
-    ]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
-
-
-def test_the_command_writes_pictures_views_a_plan_and_a_glb(home, tmp_path):
-    result = run_render(home, tmp_path / "out")
-    assert (result.returncode, result.stdout) == (0, ""), result.stderr
-    views = json.loads((tmp_path / "out" / "views.json").read_text())
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "views.json",
-        "plan.webp",
-        "home.glb",
-        *(view["file"] for view in views),
-    }
-    cover = views[0]
-    assert (cover["room_id"], cover["room_type"]) == ("LivingRoom-0", "LivingRoom")
-    assert set(cover["camera"]) == {"position", "target", "fov"}
-    assert sorted(cover["visible"]) == ["furniture/0", "furniture/1"]
-    assert Image.open(tmp_path / "out" / cover["file"]).size == (640, 480)
-
-
-def test_without_an_egl_driver_the_message_names_the_packages(home, tmp_path):
-    result = run_render(home, tmp_path / "out", __EGL_VENDOR_LIBRARY_FILENAMES=str(tmp_path / "none.json"))
-    assert result.returncode != 0 and "libegl1" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_torch_can_be_loaded_after_rendering():

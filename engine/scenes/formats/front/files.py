@@ -9,13 +9,14 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from engine.scenes.formats.front.models import MODEL_FILE, TEXTURE_FILE, Stamp, stamp
-from engine.scenes.scene import MAX_BYTES, MAX_ROOMS
+from engine.scenes.scene import MAX_ROOMS, check_bytes
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, file_digest
 from engine.storage.jsonl import problem_in
 
 MAX_CHILDREN = 5_000  # of one room
 INFO_FILE = "model_info.json"
+SCENES_FOLDER, MODELS_FOLDER, TEXTURES_FOLDER = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
 _FOLDER_NAME = re.compile(r"\w[\w.-]{0,200}")
 
 Parsed = TypeVar("Parsed")
@@ -115,7 +116,7 @@ def read_labels(models: Path | None) -> dict[str, Labels]:
 def folders_beside(scene_json: Path) -> tuple[Path, Path]:
     """Where the data set's own layout puts a scene's models and textures. Either may be missing."""
     root = scene_json.parent.resolve().parent
-    return root / "3D-FUTURE-model", root / "3D-FRONT-texture"
+    return root / MODELS_FOLDER, root / TEXTURES_FOLDER
 
 
 def folder_in(root: Path | None, name: str) -> Path | None:
@@ -148,8 +149,7 @@ def _labels(path: Path, _: Stamp) -> dict[str, Labels]:
 
 def _read(path: Path, schema: TypeAdapter[Parsed], what: str) -> Parsed:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise RoomlensError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
+        check_bytes(path)
         return schema.validate_python(json.loads(path.read_bytes()))
     except OSError as error:
         raise RoomlensError(f"Cannot read {path}: {error.strerror}.") from error

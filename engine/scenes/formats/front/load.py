@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from trimesh.transformations import quaternion_matrix
 
 from engine.homes.facts import Facts, Item, RoomFacts
 from engine.homes.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, ROOMS, STYLES, THEMES
@@ -22,8 +21,8 @@ from engine.scenes.formats.front.files import (
 )
 from engine.scenes.formats.front.models import MODEL_FILE, read_model
 from engine.scenes.formats.front.shell import Shell
-from engine.scenes.geometry import bounds_of, moved, unit
-from engine.scenes.scene import Part, Role, Room, Scene, Surface, check_extent, check_triangles
+from engine.scenes.geometry import bounds_of, moved, turned_and_scaled, unit
+from engine.scenes.scene import Part, Role, Room, Scene, Surface, check_extent, check_triangles, counted
 from engine.storage.errors import RoomlensError
 
 MAX_PIECE_WIDTH = 12.0  # metres; a larger piece is in centimetres, or carries a huge shadow plane
@@ -58,12 +57,12 @@ def load_front(scene_json: Path, models: Path | None, textures: Path | None) -> 
     if not shell.rooms:
         raise RoomlensError(f"{scene_json.name} has no room with a floor.")
 
+    check_extent(scene_json.name, shell.rooms)
     building, openings = shell.finish()
-    check_extent(scene_json.name, [part for part in building if part.role is Role.FLOOR])
     skipped = {"References that match nothing": unmatched, "Meshes with broken numbers": shell.broken_meshes}
-    counted = [f"{what}: {count}" for what, count in {**skipped, **furnisher.skipped}.items() if count]
-    parts, warnings = (*building, *furnisher.pieces), (*counted, *dict.fromkeys(furnisher.warnings))
-    return Scene(scene_json.stem, tuple(shell.rooms), parts, tuple(openings), Facts(tuple(facts)), warnings)
+    warnings = (*counted({**skipped, **furnisher.skipped}), *dict.fromkeys(furnisher.warnings))
+    parts, missing = (*building, *furnisher.pieces), len(furnisher.missing_models) + len(shell.missing_textures)
+    return Scene(scene_json.stem, tuple(shell.rooms), parts, tuple(openings), Facts(tuple(facts)), warnings, missing)
 
 
 class _Furnisher:
@@ -73,6 +72,7 @@ class _Furnisher:
         self.pieces: list[Part] = []
         self.skipped: Counter[str] = Counter()
         self.warnings: list[str] = []
+        self.missing_models: set[str] = set()
         self._name, self._models, self._labels = name, models, read_labels(models)
         self._spots: set[tuple] = set()
         self._triangles = 0
@@ -105,10 +105,12 @@ class _Furnisher:
 
     def _place(self, jid: str, linear: np.ndarray, position: np.ndarray, room: Room | None) -> tuple[Surface, ...]:
         folder = folder_in(self._models, jid)
+        model = read_model(folder) if folder else ()
+        if not model:
+            self.missing_models.add(jid)
         if not folder:
             self.skipped["Pieces without a model, not drawn"] += 1
             return ()
-        model = read_model(folder)
         if not model:
             self.warnings.append(f"Model {jid} is left out: its {MODEL_FILE} is unreadable")
             return ()
@@ -131,7 +133,7 @@ def _linear(child: Child) -> np.ndarray | None:
     """The (3, 3) scale and rotation, or None if the placement makes no sense."""
     if not (np.abs([*child.pos, *child.rot, *child.scale]) < 1e6).all() or np.abs(child.scale).min() < 1e-6:
         return None
-    return quaternion_matrix(np.roll(child.rot, 1))[:3, :3] * child.scale  # the file has w last, trimesh first
+    return turned_and_scaled(child.rot, child.scale)
 
 
 def _item(labels: Labels | None, entry: Furniture) -> Item | None:

@@ -1,6 +1,7 @@
 """3D-FUTURE's models and textures, each parsed once while it stays in a bounded cache."""
 
 import io
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from PIL import Image
 from trimesh.exchange.obj import load_obj
 from trimesh.geometry import triangulate_quads
 
-from engine.scenes.formats.textures import as_texture
+from engine.scenes.formats.textures import open_texture
 from engine.scenes.geometry import faceted, joined, unit
 from engine.scenes.scene import Material, Surface
 
 MODEL_FILE = "raw_model.obj"
 TEXTURE_FILE = "texture.png"
 CACHED = 384  # models, and textures: about 1 MB each
+SHADOW = "shadow"  # names a mat with a baked shadow, which is no part of the piece
 PLAIN = (0.72, 0.69, 0.65)
 
 Stamp = tuple[int, int] | None
@@ -41,11 +43,7 @@ def read_model(folder: Path) -> tuple[Surface, ...]:
 
 @lru_cache(CACHED)
 def _texture(path: Path, _: Stamp) -> Image.Image | None:
-    try:
-        with Image.open(path) as image:
-            return as_texture(image)
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-        return None
+    return open_texture(path)[0]  # alpha in an atlas means nothing
 
 
 @lru_cache(CACHED)
@@ -56,8 +54,12 @@ def _model(folder: Path, *_: Stamp) -> tuple[Surface, ...]:
     special = {"glass": Material(colour, texture, gloss=1.0, glass=True), "glow": Material(colour, texture, glows=True)}
     try:
         text = io.StringIO((folder / MODEL_FILE).read_text("latin-1"))  # names come in any encoding, numbers in ASCII
-        groups = load_obj(text, skip_materials=True, group_material=False, split_groups=True).get("geometry", {})
-        surfaces = [_surface(group, special.get(name.split("_")[0], solid)) for name, group in groups.items()]
+        parsed = load_obj(text, skip_materials=True, group_material=False, split_groups=True, split_objects=True)
+        surfaces = []
+        for name, group in parsed.get("geometry", {}).items():
+            words = re.findall("[a-z]+", name.lower())
+            if SHADOW not in words:
+                surfaces.append(_surface(group, next((special[word] for word in words if word in special), solid)))
     except (OSError, ValueError, IndexError, TypeError):
         return ()
     if not all(len(surface.faces) and np.isfinite(surface.vertices).all() for surface in surfaces):

@@ -9,6 +9,7 @@ import shapely
 
 from engine.homes.vocabulary.tables import BATHROOMS, OUTDOOR_ROOMS
 from engine.scenes import finishes
+from engine.scenes.formats.front.cabinets import carcasses, is_worktop
 from engine.scenes.formats.front.files import Mesh, MeshMaterial
 from engine.scenes.formats.front.models import read_texture
 from engine.scenes.formats.front.openings import door_leaf, find_openings, window_frame
@@ -29,6 +30,7 @@ class Shell:
     def __init__(self, textures: Path | None) -> None:
         self.rooms: list[Room] = []
         self.broken_meshes = 0
+        self.missing_textures: set[str] = set()
         self._textures = textures
         self._materials: dict[tuple, Material] = {}
         self._surfaces: dict[tuple[str, Role], list[Surface]] = {}
@@ -45,13 +47,15 @@ class Shell:
         )
         if not floors:
             return None
-        triangles = np.concatenate([surface.vertices[surface.faces] for surface in floors])
+        triangles = np.concatenate([surface.triangles for surface in floors])
         outline = ground_cover(triangles)
         if outline.area < MIN_AREA:
             return None
         floor = float(np.median(triangles[:, :, 1]))
         top = bounds_of(ceilings or walls or floors)[1, 1]
         room = Room(room_id, room_type, outline, floor, top if top > floor + MIN_HEIGHT else floor + DEFAULT_HEIGHT)
+        cabinets = self._surfaces.get((room_id, Role.BUILT_IN), [])
+        cabinets += carcasses(cabinets, room)
         if not ceilings and room_type not in OUTDOOR_ROOMS:
             self._add(room_id, Role.CEILING, [faceted(level_triangles(outline, room.ceiling), finishes.CEILING)])
         if walls:
@@ -122,6 +126,8 @@ class Shell:
                 material = replace(material, colour=(red, green, blue))
             self._materials[key] = material
         material = self._materials[key]
+        if (entry.jid or entry.texture) and not material.texture:
+            self.missing_textures.add(entry.jid or entry.texture)
         return material if material.texture or min(material.colour) < 1 else None
 
 
@@ -147,8 +153,7 @@ def _finish(mesh_type: str, entry: MeshMaterial, room_type: str, triangles: np.n
     if mesh_type == "WallInner":
         return finishes.tiles(on_floor=False) if stone or room_type in _TILED_WALLS else finishes.PAINT
     if mesh_type == "Cabinet":
-        heights = triangles[:, :, 1]
-        return finishes.WORKTOP if heights.min() > 0.7 and heights.max() < 1 else finishes.CABINET
+        return finishes.WORKTOP if is_worktop(triangles) else finishes.CABINET
     if mesh_type == "CustomizedFeatureWall":
         return finishes.accent(entry.jid)
     return {Role.CEILING: finishes.CEILING, Role.WALL: finishes.PAINT}.get(_role(mesh_type), finishes.JOINERY)

@@ -1,0 +1,1 @@
+"""Bare triangles in; their way up, unit, storeys, rooms, openings and furniture out."""
