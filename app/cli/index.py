@@ -11,6 +11,7 @@ import typer
 from app.cli.options import AdapterFolder, AsJson, ModelName, RayAddress, RetrieverFolder, chosen_adapter, print_json
 from engine.engine import Engine, Settings
 from engine.models import defaults
+from engine.scenes.axes import Units, Up
 
 
 def index(
@@ -46,6 +47,8 @@ def index(
     width: Annotated[int, typer.Option(min=64, max=2048, help="Of rendered pictures, which are 4:3.")] = 640,
     quality: Annotated[int, typer.Option(min=1, max=100, help="Of the stored WebP pictures.")] = 85,
     with_3d: Annotated[bool, typer.Option("--3d/--no-3d", help="Store each scene's GLB for the 3D view.")] = True,
+    up: Annotated[Up | None, typer.Option(case_sensitive=False, help="Of glTF files, as for `render`.")] = None,
+    units: Annotated[Units | None, typer.Option(case_sensitive=False, help="Of glTF files, as for `render`.")] = None,
     retriever: RetrieverFolder = None,
     model: ModelName = None,
     adapter: AdapterFolder = None,
@@ -62,7 +65,7 @@ def index(
     if backbone and Path(backbone).is_dir():
         backbone = str(Path(backbone).resolve())
     recipe = Recipe(backbone or backbone_of(out) or defaults.BACKBONE, (width, width * 3 // 4), quality, with_3d)
-    options = Options(listings, column or (), replace, retriever, ray)
+    options = Options(listings, column or (), replace, retriever, ray, up, units)
     with closing(Engine(Settings(adapter=chosen_adapter(model, adapter).resolve()))) as engine:
         report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), options)
     if as_json:

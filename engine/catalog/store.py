@@ -149,8 +149,9 @@ def _lists_of(root: Path) -> set[str]:
 
 
 def _from_format_1(home: Home) -> Home:
-    """It kept a currency as it was typed, and did not record a rendered home's other files."""
+    """It kept a currency as it was typed, and recorded neither a rendered home's other files nor missing ones."""
     currency = home.listing.currency
     listing = replace(home.listing, currency=CURRENCIES.take(currency or "")[0] or currency)
-    is_rendered = any(view.camera for view in home.views)
-    return replace(home, listing=listing, other_files=(PLAN_FILE, GLB_FILE) if is_rendered else ())
+    if any(view.camera for view in home.views):
+        return replace(home, listing=listing, other_files=(PLAN_FILE, GLB_FILE), missing_files=None)
+    return replace(home, listing=listing)

@@ -15,7 +15,7 @@ class Home:
     `revision` is a digest of everything the home was built from, and names the folder of its files.
     `source` is a digest of the path that it was indexed from. `generator` is set on generated homes.
     `other_files` are its plans and its model. `missing_files` counts the photos, models and textures that it was built
-    without, because they were absent or unreadable.
+    without, because they were absent or unreadable. It is None where a catalogue of format 1 did not count them.
     """
 
     id: str
@@ -27,7 +27,7 @@ class Home:
     source: str = ""
     generator: str | None = None
     other_files: tuple[str, ...] = ()
-    missing_files: int = 0
+    missing_files: int | None = 0
     reading: Reading | None = None
 
     @property

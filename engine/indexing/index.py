@@ -14,10 +14,11 @@ from engine.homes.listing import Listing
 from engine.indexing.building import Indexed, Job, Models, Outcome, build
 from engine.indexing.cluster import spread
 from engine.indexing.listings.headings import parse_choices
-from engine.indexing.originals import FrontScene, Original, PhotoFolder, Recipe
+from engine.indexing.originals import FrontScene, GlbScene, Original, PhotoFolder, Recipe
 from engine.indexing.report import Report, given_fields, lost_fields, some_of
 from engine.indexing.sources import Source, SourceReader, check_apart
 from engine.indexing.workspace import Workspace
+from engine.scenes.axes import Units, Up
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import column_key
 
@@ -35,6 +36,8 @@ class Options:
     replace: bool = False
     retriever: Path | None = None
     ray: str | None = None
+    up: Up | None = None
+    units: Units | None = None
 
 
 def index(
@@ -125,6 +128,8 @@ class _Update:
         return True
 
     def _job(self, original: Original, source: Source, recipe: Recipe) -> Job:
+        if isinstance(original, GlbScene):
+            original = replace(original, up=self.options.up, units=self.options.units)
         old = self.workspace.last_good(original.id)
         # A generated home's id is its seed, so it is the same home wherever it was generated.
         is_regenerated = bool(old and old.generator and isinstance(original, FrontScene) and original.generator)
@@ -161,11 +166,15 @@ class _Update:
         return not self.options.replace and home_id in self.homes and self.homes[home_id][0].source != source.key
 
     def _is_worse(self, home: Home, original: Original) -> bool:
-        """A bad photo among new ones costs a listing nothing that it had."""
+        """Whether it was built without files that its last good version had."""
         old = self.workspace.last_good(home.id)
-        if self.options.replace or not old or home.missing_files <= old.missing_files:
+        if self.options.replace or not old or not home.missing_files:
             return False
-        return not isinstance(original, PhotoFolder) or len(home.views) < len(old.views)
+        if isinstance(original, PhotoFolder):
+            return len(home.views) < len(old.views)  # a bad photo among new ones costs a listing nothing that it had
+        if old.missing_files is None:
+            return any(view.boxes for view in old.views) and not any(view.boxes for view in home.views)
+        return home.missing_files > old.missing_files
 
     def _broken(self, name: str, cause: str) -> None:
         self.report.broken[name] = cause

@@ -11,9 +11,10 @@ from engine.homes.home import Home
 from engine.homes.views import GLB_FILE, View
 from engine.photos.answer import Answer
 from engine.photos.decode import decode
+from engine.scenes.axes import Units, Up
 from engine.scenes.formats.front.files import front_fingerprint
 from engine.scenes.formats.front.load import load_front
-from engine.scenes.formats.glb import export_glb, load_glb
+from engine.scenes.formats.glb import export_glb, glb_fingerprint, load_glb
 from engine.scenes.render.outputs import render_home
 from engine.scenes.render.renderer import Renderer
 from engine.scenes.scene import Scene
@@ -63,12 +64,14 @@ class FrontScene:
 class GlbScene:
     id: str
     file: Path
+    up: Up | None = None
+    units: Units | None = None
 
     def fingerprint(self) -> str:
-        return file_digest(self.file)
+        return glb_fingerprint(self.file) + (self.up or "") + (self.units or "")
 
     def draft(self, renderer: Renderer, recipe: Recipe) -> Draft:
-        return _rendered(self.id, load_glb(self.file), None, renderer, recipe)
+        return _rendered(self.id, load_glb(self.file, self.up, self.units), None, renderer, recipe)
 
 
 @dataclass(frozen=True)
@@ -110,5 +113,7 @@ def _rendered(home_id: str, scene: Scene, generator: str | None, renderer: Rende
     # A generated home's model is rebuilt from its seed when someone asks for it.
     model = {GLB_FILE: export_glb(scene)} if recipe.with_3d and not generator else {}
     description = describe(scene.facts) if scene.facts else ""
-    home = Home(home_id, description, scene.facts, rendered.views, generator=generator)
+    home = Home(
+        home_id, description, scene.facts, rendered.views, generator=generator, missing_files=scene.missing_files
+    )
     return Draft(home, rendered.pictures, rendered.files | model, scene.warnings)

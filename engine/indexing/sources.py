@@ -19,6 +19,7 @@ from engine.indexing.listings.sheet import Sheet, read_sheet
 from engine.indexing.originals import FrontScene, GlbScene, Original, PhotoFolder
 from engine.photos.decode import find_photos, is_photo_name
 from engine.scenes.formats.front.files import folders_beside
+from engine.scenes.formats.glb import GLTF_SUFFIXES
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest
 from engine.storage.spreadsheet import is_spreadsheet
@@ -69,7 +70,11 @@ class SourceReader:
             return self._folder(path)
         if is_spreadsheet(path):
             return self._spreadsheet(path)
-        source = Source(path, _scenes([path])) if path.suffix.lower() in (".glb", ".json") else self._inventories(path)
+        source = (
+            Source(path, _scenes([path]))
+            if path.suffix.lower() in (*GLTF_SUFFIXES, ".json")
+            else self._inventories(path)
+        )
         return self._with_listings(source, self._sheet([]))
 
     def _spreadsheet(self, path: Path) -> Source:
@@ -97,28 +102,30 @@ class SourceReader:
         sheet = self._sheet(contents)
         if any(each.name in ("3D-FRONT", "3D-FUTURE-model") for each in contents):
             source = Source(path, _scenes(_visible(path / "3D-FRONT")))
-        elif any(each.suffix.lower() == ".glb" for each in contents):
+        elif any(map(_is_gltf, contents)):
             source = Source(path, _scenes(contents))  # pictures beside GLB files are their textures or previews
         else:
-            source = self._photo_folders(path, _listing_folders(contents, sheet))
+            source = self._subfolders(path, _listing_folders(contents, sheet))
             source = source if source.originals else replace(source, originals=_scenes(contents))
         if not source.originals:
             hint = f"To index {sheet.path.name} without pictures, name it as the source. " if sheet else ""
             raise _no_homes(path, source.broken, hint)
         return self._with_listings(source, sheet)
 
-    def _photo_folders(self, path: Path, folders: Collection[Path]) -> Source:
+    def _subfolders(self, path: Path, folders: Collection[Path]) -> Source:
         source = Source(path)
         for folder in folders:
             if _is_dangling(folder):
                 source.broken[folder.name] = f"it links to {folder.readlink()}, which cannot be reached"
-            elif not (self.out.resolve().is_relative_to(folder.resolve()) or (folder / MANIFEST).exists()):
-                photos = _photos(folder)
-                if 0 < len(photos) <= MAX_PHOTOS_PER_LISTING:
-                    source.originals.append(PhotoFolder(folder.name, photos))
-                else:
-                    cause = f"it has {len(photos)} photos, and a listing has 1 to {MAX_PHOTOS_PER_LISTING}"
-                    source.broken[folder.name] = cause
+            elif self.out.resolve().is_relative_to(folder.resolve()) or (folder / MANIFEST).exists():
+                continue
+            elif scene := _downloaded_scene(folder):
+                source.originals.append(GlbScene(folder.name, scene))
+            elif 0 < len(photos := _photos(folder)) <= MAX_PHOTOS_PER_LISTING:
+                source.originals.append(PhotoFolder(folder.name, photos))
+            else:
+                cause = f"it has {len(photos)} photos, and a listing has 1 to {MAX_PHOTOS_PER_LISTING}"
+                source.broken[folder.name] = cause
         return source
 
     def _sheet(self, beside: Collection[Path]) -> Sheet | None:
@@ -173,8 +180,22 @@ def _is_dangling(path: Path) -> bool:
     return path.is_symlink() and not path.exists()
 
 
+def _is_gltf(path: Path) -> bool:
+    return path.suffix.lower() in GLTF_SUFFIXES
+
+
+def _downloaded_scene(folder: Path) -> Path | None:
+    """Sites give a model as FOLDER/scene.gltf with its textures. A GLB needs none, so one among photos is an extra."""
+    contents = _visible(folder)
+    models = [path for path in contents if _is_gltf(path)]
+    if len(models) != 1:
+        return None
+    has_photos = any(is_photo_name(path.relative_to(folder)) for path in contents)
+    return None if has_photos and models[0].suffix.lower() == ".glb" else models[0]
+
+
 def _scenes(paths: list[Path]) -> list[Original]:
-    originals: list[Original] = [GlbScene(path.stem, path) for path in paths if path.suffix.lower() == ".glb"]
+    originals: list[Original] = [GlbScene(path.stem, path) for path in paths if _is_gltf(path)]
     return originals or [
         FrontScene(path.stem, path, *folders_beside(path), generator_of(path))
         for path in paths

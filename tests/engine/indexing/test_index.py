@@ -13,6 +13,8 @@ from benchmarks.harness import REPOSITORY, ROOMLENS
 from engine.catalog.store import Catalog
 from engine.generator.rebuild import glb_of
 from engine.homes.views import GLB_FILE, PLAN_FILE
+from engine.indexing.originals import GlbScene, PhotoFolder
+from engine.indexing.sources import SourceReader
 from engine.indexing.workspace import CHECKPOINT
 from engine.search.pairing import pair_with_retriever
 from engine.storage.errors import RoomlensError
@@ -75,8 +77,19 @@ def test_glb_files_give_views_only_and_keep_their_backbone(run_index, tmp_path):
     catalog = Catalog.open(tmp_path / "catalog")
     (home,) = catalog.homes
     assert (home.id, home.facts) == ("Loft", None) and home.views and (catalog.folder(home) / GLB_FILE).exists()
+    assert run_index(tmp_path / "glb", units="m").built == 1
     with pytest.raises(RoomlensError, match="do not mix"):
         run_index(tmp_path / "glb", backbone="ViT-B-32:laion2b_s34b_b79k")
+
+
+def test_a_downloaded_model_s_textures_are_no_listing(tmp_path):
+    for name in ("loft/scene.gltf", "loft/textures/oak.png", "barn/tour.glb", "barn/1.jpg"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert SourceReader(tmp_path / "out", print, None, {}).open(tmp_path).originals == [
+        PhotoFolder("barn", (tmp_path / "barn/1.jpg",)),
+        GlbScene("loft", tmp_path / "loft/scene.gltf"),
+    ]
 
 
 def test_photo_listings_keep_their_fields_and_lose_their_metadata(run_index, tmp_path):

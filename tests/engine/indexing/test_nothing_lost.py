@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -36,6 +37,22 @@ def stored(tmp_path):
 def sheet(path, text):
     path.write_text(text)
     return path
+
+
+@pytest.mark.parametrize("counted", [0, None], ids=["format 2", "format 1"])
+def test_scenes_whose_models_are_gone_keep_their_views(front, run_index, stored, tmp_path, capsys, counted):
+    for scene in sorted((front / "3D-FRONT").iterdir())[1:]:
+        scene.unlink()
+    run_index(front)
+    catalog = Catalog.open(tmp_path / "catalog")
+    replace(catalog, homes=[replace(home, missing_files=counted) for home in catalog.homes]).save()
+    before = stored()
+    shutil.rmtree(front / "3D-FUTURE-model")
+    (front / "3D-FUTURE-model").mkdir()
+    with pytest.raises(RoomlensError, match="nothing was changed"):
+        run_index(front)
+    assert stored() == before
+    assert "demo-0000 is broken" in capsys.readouterr().out
 
 
 def test_an_emptied_inventory_keeps_its_homes(run_index, stored, tmp_path, capsys):
