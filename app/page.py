@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,8 +58,6 @@ class Page:
 
     def serve(self) -> None:
         """Returns when the server is stopped."""
-        if self.access.reason:
-            print(self.access.reason, file=sys.stderr)
         if self.engine.settings.retriever:
             self.engine.search("")  # a retriever that does not fit stops the start, not every search
         routes = [self.search.route, self.photos.route, self.workbench.route]
@@ -83,6 +80,8 @@ class Page:
             )
         except OSError as error:
             raise RoomlensError(f"Cannot listen on {self.host}. Is the port in use? Try --port. ({error})") from error
+        if notice := self.workbench.notice(str(self.demo.local_url)):
+            print(notice, flush=True)
         threading.Thread(target=self._warm_up, daemon=True).start()
         self.demo.block_thread()
 

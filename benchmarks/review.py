@@ -6,6 +6,7 @@ A move is what the page does on Enter: save the judgement, then fetch the next c
 import contextlib
 import hashlib
 import random
+import secrets
 import socket
 import tempfile
 import threading
@@ -19,8 +20,9 @@ import uvicorn
 from PIL import Image
 from starlette.applications import Starlette
 
-from app.access import NAME_COOKIE, Access
-from app.tabs.review.api import PATH, Desk, mount
+from app.access import NAME_COOKIE, TOKEN_COOKIE, Access
+from app.tabs.review.api import PATH, mount
+from app.tabs.review.desk import Desk
 from engine.engine import Engine, Settings
 from engine.photos.decode import as_jpeg
 from engine.reviews.judging import Judging
@@ -48,7 +50,8 @@ def fill_store(root: Path, size: int) -> None:
 
 @contextlib.contextmanager
 def served(root: Path) -> Iterator[httpx.Client]:
-    app = Starlette(routes=[mount(Desk(Engine(Settings(adapter=None)), Access("name", root)))])
+    access = Access("name", root, token=secrets.token_urlsafe())
+    app = Starlette(routes=[mount(Desk(Engine(Settings(adapter=None)), access))])
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with socket.socket(proto=socket.IPPROTO_TCP) as listener:  # asyncio turns off Nagle's delay only if told it is TCP
         listener.bind(("127.0.0.1", 0))
@@ -57,7 +60,8 @@ def served(root: Path) -> Iterator[httpx.Client]:
         thread.start()
         try:
             url = f"http://127.0.0.1:{listener.getsockname()[1]}{PATH}"
-            with httpx.Client(base_url=url, cookies={NAME_COOKIE: ANNOTATORS[0]}, timeout=120) as client:
+            cookies = {NAME_COOKIE: ANNOTATORS[0], TOKEN_COOKIE: access.token}
+            with httpx.Client(base_url=url, cookies=cookies, timeout=120) as client:
                 yield client
         finally:
             server.should_exit = True

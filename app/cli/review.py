@@ -1,18 +1,19 @@
 """`roomlens review`: photos and labels into a review store, and agreed labels out."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import AdapterFolder
+from app.cli.options import AdapterFolder, ModelName, chosen_adapter
 from engine.engine import Engine, Settings
 from engine.reviews.location import STORE_VARIABLE, store_folder
 from engine.storage.errors import RoomlensError
 
 if TYPE_CHECKING:
+    from engine.photos.results import PhotoResult
     from engine.reviews.store import Store
 
 StoreOption = Annotated[
@@ -22,7 +23,9 @@ StoreOption = Annotated[
 
 
 def import_labels(
-    labels: Annotated[Path, typer.Argument(help="JSON Lines or CSV, with `file`, `main` and the other label keys.")],
+    labels: Annotated[
+        Path, typer.Argument(help="JSON Lines or CSV with `file` and the label keys, or a Label Studio export.")
+    ],
     annotator: Annotated[str, typer.Option("--as", help="Whose judgements these are.")],
     store: StoreOption = None,
     photos: Annotated[Path | None, typer.Option(help="Where `file` starts from, if not the labels' folder.")] = None,
@@ -33,9 +36,10 @@ def import_labels(
     from engine.reviews.exchange.importing import import_file
 
     counts = import_file(_open(store), labels, annotator, photos, blind, keep_split)
-    typer.echo(f"Imported {counts.judgements} judgements as {annotator}.")
+    typer.echo(f"Imported {counts.judgements} judgements as {', '.join(counts.people)}.")
     remarks = {
         "Rows already recorded": counts.unchanged,
+        "Rows whose answers were corrected since their import, and stay corrected": counts.superseded,
         "Rows without labels, passed over": counts.unlabelled,
         "Rows that leave an axis unanswered": counts.partial,
         "Evidence cells dropped as unreadable or at odds with their label": counts.evidence_dropped,
@@ -55,27 +59,49 @@ def export(
 
     result = export_reviews(_open_existing(store))
     result.save(out)
-    typer.echo(f"Exported {result.train + result.val} photos to {out}: {result.train} train, {result.val} val.")
-    if result.disputed or result.incomplete:
-        typer.echo(f"Left out: {result.disputed} disputed, {result.incomplete} with an axis unanswered.", err=True)
+    typer.echo(result.summary(str(out)))
+    if result.left_out:
+        typer.echo(result.left_out, err=True)
+
+
+def remove(
+    photos: Annotated[list[str], typer.Argument(help="Each photo's file, its name in the store, or its id.")],
+    store: StoreOption = None,
+) -> None:
+    """Erase photos from the store for good, with their names, judgements and notes. Your own files stay."""
+    from engine.reviews.exchange.finding import stored_photo
+
+    opened = _open_existing(store)
+    names = {dossier.id: dossier.name for dossier in (stored_photo(opened, photo) for photo in photos)}
+    for photo, name in names.items():
+        if opened.find(photo):  # it may have gone with its twin
+            opened.remove(photo)
+        typer.echo(f"Removed {name}.")
+    typer.echo("Earlier exports and backups keep their copies. Exporting over an export deletes its copy.", err=True)
 
 
 def add(
     paths: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
     store: StoreOption = None,
+    model: ModelName = None,
     adapter: AdapterFolder = None,
 ) -> None:
-    """Score photos and put them in the review queue."""
+    """Score photos and put them in the review queue. Add them again with another model to see its objections first."""
     from engine.photos.decode import find_photos
+    from engine.reviews.intake import score_files, unscored
 
     found = list(find_photos(paths))
     if not found:
         raise RoomlensError(f"There are no photos in {', '.join(map(str, paths))}.")
     opened = _open(store)
-    before = len(opened.dossiers())
-    failed = _score(opened, found, _engine(adapter))
-    added = len(opened.dossiers()) - before
+    before = opened.dossiers()
+    engine = _engine(chosen_adapter(model, adapter))
+    failed = _count_failures(score_files(opened, found, engine.score, engine.scorer_name), len(found))
+    added = len(opened.dossiers()) - len(before)
     typer.echo(f"Added {added} photos; {len(found) - added - failed} were there already, {failed} could not be read.")
+    waiting = (dossier.id for dossier in before if engine.scorer_name not in dossier.predictions)
+    if rescored := len(set(waiting) - set(unscored(opened, engine.scorer_name))):
+        typer.echo(f"{rescored} of those that were there now have the answers of {engine.scorer_name} too.")
     if failed == len(found):
         raise typer.Exit(1)
 
@@ -88,6 +114,7 @@ def compare(
     """Score the labelled photos outside the training split with two adapters, and print each one's accuracy."""
     from engine.photos.labels import TASKS
     from engine.reviews.agreement import compare_models
+    from engine.reviews.intake import score_stored
 
     opened = _open_existing(store)
     held_out = [dossier for dossier in opened.dossiers() if dossier.consensus.standing and dossier.split != "train"]
@@ -96,7 +123,8 @@ def compare(
     names = []
     for engine in map(_engine, (against, adapter)):
         names.append(engine.scorer_name)
-        _score(opened, [opened.picture(each.id) for each in held_out if names[-1] not in each.predictions], engine)
+        photos = [dossier.id for dossier in held_out if engine.scorer_name not in dossier.predictions]
+        _count_failures(score_stored(opened, photos, engine.score, engine.scorer_name), len(photos))
     typer.echo(f"| task | photos | {' | '.join(names)} |\n|---|---|---|---|")
     for task, accuracy in compare_models(opened.dossiers(), names, held_out=True).items():
         if accuracy.photos:
@@ -121,15 +149,13 @@ def _engine(adapter: Path | None) -> Engine:
     return Engine(Settings(adapter=adapter) if adapter else Settings())
 
 
-def _score(store: "Store", paths: Sequence[Path], engine: Engine) -> int:
-    """Returns how many could not be read."""
+def _count_failures(results: Iterable["PhotoResult"], total: int) -> int:
+    """Shows progress, and then names the photos that could not be read."""
     from tqdm import tqdm
 
     from engine.photos.results import FailedPhoto
-    from engine.reviews.intake import score_into
 
-    results = tqdm(score_into(store, paths, engine.score, engine.scorer_name), "Scoring", len(paths), disable=None)
-    failures = [result for result in results if isinstance(result, FailedPhoto)]
+    failures = [result for result in tqdm(results, "Scoring", total, disable=None) if isinstance(result, FailedPhoto)]
     for result in failures:
         typer.echo(f"{result.path}: {result.error}", err=True)
     return len(failures)

@@ -26,6 +26,7 @@ GROUPS: dict[tuple[str, str], dict[str, Callable[..., None]]] = {
         "import": review.import_labels,
         "export": review.export,
         "compare": review.compare,
+        "remove": review.remove,
     },
 }
 

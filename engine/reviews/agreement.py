@@ -39,7 +39,7 @@ def krippendorff_alpha(units: Iterable[Sequence[Value]], values: Sequence[Value]
 
 def reliability(dossiers: Iterable[Dossier], key: str) -> Reliability:
     """Over blind judgements only: people who confirm the same prefilled answer agree for free."""
-    units = [[vote.answers[key] for vote in each.blind_votes.values() if key in vote.answers] for each in dossiers]
+    units = [[vote[key] for vote in each.blind_votes.values() if key in vote] for each in dossiers]
     question = QUESTIONS[key]
     alpha = krippendorff_alpha(units, question.values, question.ordered)
     return Reliability(alpha, sum(len(unit) > 1 for unit in units))

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from statistics import median_low
+from typing import Any, Literal
 
 from engine.photos.places import PLACES
-from engine.reviews.answers import KEYS_OF, answer_to, tasks_asked
-from engine.reviews.records import Answers
+from engine.reviews.answers import EXTRA_KEYS, KEYS_OF, answer_to, tasks_asked
+from engine.reviews.records import Answers, Extras
 
 QUORUM = Fraction(4, 5)
 
@@ -53,6 +54,19 @@ def consensus_of(votes: Collection[Answers], settlement: Answers | None = None) 
             disputed.append(task)
     status: Status = "disputed" if disputed else "incomplete" if unanswered else "agreed"
     return Consensus(status, standing, tuple(disputed), tuple(contested))
+
+
+def pooled_extras(votes: Collection[Extras]) -> Extras:
+    """Among those who answered: the middle appeal, and the flaws and features that more than half of them saw."""
+    pooled: Extras = {}
+    for key in EXTRA_KEYS:
+        given: list[Any] = [vote[key] for vote in votes if key in vote]
+        if given and key == "appeal":
+            pooled[key] = median_low(given)
+        elif given:
+            seen = Counter(name for names in given for name in names)
+            pooled[key] = [name for name, count in seen.items() if 2 * count > len(given)]
+    return pooled
 
 
 def _fits(task: str, answer: tuple[int | str, ...], standing: Answers) -> bool:

@@ -5,8 +5,20 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
-from engine.reviews.consensus import Consensus, consensus_of
-from engine.reviews.records import Judgement, Photo, PhotoRecord, Prediction, Skip, Split, SplitChoice, Undo
+from engine.reviews.consensus import Consensus, consensus_of, pooled_extras
+from engine.reviews.records import (
+    Answers,
+    Extras,
+    Judgement,
+    Photo,
+    PhotoRecord,
+    Prediction,
+    Removal,
+    Skip,
+    Split,
+    SplitChoice,
+    Undo,
+)
 
 Kind = TypeVar("Kind")
 
@@ -19,11 +31,25 @@ class Dossier:
     history: tuple[tuple[datetime, PhotoRecord], ...] = ()
 
     def including(self, time: datetime, record: PhotoRecord) -> "Dossier":
-        return Dossier(self.id, tuple(sorted((*self.history, (time, record)), key=lambda event: event[0])))
+        history = sorted((*self.history, (time, record)), key=lambda event: event[0])
+        removals = [at for at, (_, each) in enumerate(history) if isinstance(each, Removal)]
+        return Dossier(self.id, tuple(history[max(removals, default=0) :]))
+
+    def without(self, record_id: str) -> "Dossier":
+        return Dossier(self.id, tuple(event for event in self.history if event[1].id != record_id))
 
     def live(self, kind: type[Kind]) -> list[Kind]:
         """The records of this kind that were not undone, oldest first."""
-        return [record for _, record in self.history if isinstance(record, kind) and record.id not in self.undone]
+        return [record for record in self.records.values() if isinstance(record, kind) and record.id not in self.undone]
+
+    @cached_property
+    def records(self) -> dict[str, PhotoRecord]:
+        """The last try at each save, by its id."""
+        return {record.id: record for _, record in self.history}
+
+    @cached_property
+    def removed(self) -> bool:
+        return bool(self.live(Removal)) and not self.live(Photo)
 
     @cached_property
     def undone(self) -> set[str]:
@@ -51,9 +77,14 @@ class Dossier:
         return {judgement.who: judgement for judgement in self.live(Judgement) if judgement.source != "settled"}
 
     @cached_property
-    def blind_votes(self) -> dict[str, Judgement]:
-        """Each person's latest blind judgement, even if they changed their mind once they saw other answers."""
-        return {judgement.who: judgement for judgement in self.live(Judgement) if judgement.blind}
+    def blind_votes(self) -> dict[str, Answers]:
+        """Each person's latest blind answers, even if they changed their mind once they saw others."""
+        votes: dict[str, Answers] = {}
+        for judgement in self.live(Judgement):
+            if judgement.blind:
+                kept = {key: answer for key, answer in votes.get(judgement.who, {}).items() if key in judgement.answers}
+                votes[judgement.who] = kept | judgement.blind_answers
+        return votes
 
     @cached_property
     def settlement(self) -> Judgement | None:
@@ -72,3 +103,9 @@ class Dossier:
     def consensus(self) -> Consensus:
         votes = [judgement.answers for judgement in self.votes.values()]
         return consensus_of(votes, self.settlement.answers if self.settlement else None)
+
+    @cached_property
+    def extras(self) -> Extras:
+        """Those that stand. They never make a photo disputed."""
+        settled = self.settlement.extras if self.settlement else {}
+        return pooled_extras([judgement.extras for judgement in self.votes.values()]) | settled

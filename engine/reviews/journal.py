@@ -1,4 +1,4 @@
-"""A folder of files that never change once written. It needs no locks, so it is safe on a mounted bucket."""
+"""A folder of files that only `erase` ever changes. It needs no locks, so it is safe on a mounted bucket."""
 
 import json
 import logging
@@ -13,7 +13,8 @@ from engine.reviews.records import AnyRecord, Transaction
 from engine.storage.errors import RoomlensError
 from engine.storage.files import write_atomically
 
-VERSION = 1
+VERSION = 2  # version 1 lacks some optional fields and removals, and is read as it is
+FILES = "[!.]*.json"
 READERS = 16  # on a bucket, each file is a round trip
 FILES_PER_READER = 64
 
@@ -41,16 +42,30 @@ class Journal:
 
     def read_new(self) -> list[Transaction]:
         """What other processes have written since the last call, oldest first. One thread at a time may call it."""
-        names = sorted({path.name for path in self.folder.glob("[!.]*.json")} - self._known)
+        names = sorted({path.name for path in self.folder.glob(FILES)} - self._known)
         batches = [names[start : start + FILES_PER_READER] for start in range(0, len(names), FILES_PER_READER)]
         with ThreadPoolExecutor(READERS) as pool:
             read = dict(item for batch in pool.map(self._read_batch, batches) for item in batch)
         entries = {name: entry for name, entry in read.items() if entry}
-        self.damaged = [name for name in names if name not in entries]
+        self.damaged = [name for name in names if name not in entries and (self.folder / name).exists()]
         with self._lock:
             self._known.update(entries)
             self._latest = max([self._latest, *(entry.time for entry in entries.values())])
         return list(entries.values())
+
+    def erase(self, photo: str) -> None:
+        """Take a photo's records out of every file. Newest first, so that an interrupted run leaves it its name."""
+        for path in sorted(self.folder.glob(FILES), reverse=True):
+            if photo.encode() not in path.read_bytes():
+                continue
+            if not (entry := self._read(path)):
+                raise RoomlensError(f"{path} mentions this photo, but is damaged. Mend or delete it, and try again.")
+            entry.records = [record for record in entry.records if getattr(record, "photo", None) != photo]
+            if entry.records:
+                entry.version = VERSION
+                write_atomically(path, entry.model_dump_json().encode())
+            else:
+                path.unlink()
 
     def _read_batch(self, names: Sequence[str]) -> list[tuple[str, Transaction | None]]:
         return [(name, self._read(self.folder / name)) for name in names]
@@ -58,9 +73,11 @@ class Journal:
     def _read(self, path: Path) -> Transaction | None:
         try:
             content = json.loads(path.read_bytes())
-            if content["version"] != VERSION:
+            if content["version"] > VERSION:
                 raise RoomlensError(f"This store has reviews in format {content['version']}. Upgrade Roomlens.")
             return Transaction.model_validate(content)
+        except FileNotFoundError:  # another process has just erased it
+            return None
         except (ValueError, KeyError, TypeError):
             if path.name not in self.damaged:
                 logging.getLogger(__name__).warning("%s is damaged, and its judgements are left out.", path)

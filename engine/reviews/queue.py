@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
-from engine.reviews.answers import KEYS_OF, answer_to, tasks_asked
+from engine.reviews.answers import KEYS_OF, answer_to, differing_tasks, tasks_asked
 from engine.reviews.dossier import Dossier
 from engine.reviews.records import Prediction
 
@@ -20,23 +21,26 @@ class Selection:
     status: Show = "todo"
     facility: str | None = None
     axis: str | None = None
-    disagreement: Literal["people", "model"] | None = None
+    disagreement: Literal["people", "model", "models"] | None = None
     blind: bool = False
 
 
 def queue(dossiers: Iterable[Dossier], selection: Selection, annotator: str, model: str) -> list[str]:
-    """Photo ids, least confident first. A blind queue is ordered by id and ignores filters that would leak answers."""
+    """Photo ids: first where models differ on most tasks, then the least confident.
+
+    A blind queue is ordered by id, and ignores filters that would leak answers.
+    """
     who = annotator.casefold()
     if selection.blind:
         status = selection.status if selection.status in BLIND_STATUSES else "todo"
         return sorted(dossier.id for dossier in dossiers if _has_status(dossier, status, who))
     ranked = [
-        (_confidence(prediction, selection.axis), dossier.id)
+        (-_tasks_models_differ_on(dossier, selection.axis), _confidence(prediction, selection.axis), dossier.id)
         for dossier in dossiers
         if _has_status(dossier, selection.status, who)
         and _passes(dossier, prediction := dossier.prediction(model), selection)
     ]
-    return [photo for _, photo in sorted(ranked)]
+    return [photo for *_, photo in sorted(ranked)]
 
 
 def _has_status(dossier: Dossier, status: Show, who: str) -> bool:
@@ -68,7 +72,13 @@ def _passes(dossier: Dossier, prediction: Prediction | None, selection: Selectio
     if selection.disagreement == "model":
         differs = (answer_to(task, standing) not in ((), answer_to(task, predicted)) for task in tasks)
         return bool(predicted) and any(differs)
-    return True
+    return selection.disagreement != "models" or _tasks_models_differ_on(dossier, selection.axis) > 0
+
+
+def _tasks_models_differ_on(dossier: Dossier, axis: str | None) -> int:
+    pairs = combinations(dossier.predictions.values(), 2)
+    tasks = {task for one, other in pairs for task in differing_tasks(one.answers, other.answers)}
+    return len(tasks & {axis} if axis else tasks)
 
 
 def _confidence(prediction: Prediction | None, axis: str | None) -> float:

@@ -1,4 +1,4 @@
-"""Everything that a review store holds. Records are only ever added; the present state is read off them."""
+"""Everything that a review store holds. The present state is read off the records, which only a removal takes away."""
 
 import unicodedata
 import uuid
@@ -13,22 +13,40 @@ MAX_NOTE = 2000
 
 PhotoId = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]  # SHA-256 of the file as it arrived
 Answers = dict[str, int | str]  # see engine.reviews.answers
+Extras = dict[str, int | list[str]]  # appeal, flaws and features, as far as they are known
 Split = Literal["train", "val"]
 
 
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
 class Record(BaseModel):
+    """A later record with the same `id` is another try at the same save, and takes this one's place."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    id: str = Field(default_factory=new_id)
 
 
 class Photo(Record):
-    """`stored` is the SHA-256 of the store's upright copy, so that an exported photo is known when it comes back."""
+    """`stored` is the SHA-256 of the store's upright copy, so that an exported photo is known when it comes back.
+
+    `pixels` is that of the decoded picture, which files share if only their metadata differs. Version 1 has none.
+    """
 
     kind: Literal["photo"] = "photo"
     photo: PhotoId
     stored: PhotoId
+    pixels: PhotoId | None = None
     name: str
+
+
+class Removal(Record):
+    """All that is left of a removed photo. It tells processes that have the store open to forget the rest."""
+
+    kind: Literal["removal"] = "removal"
+    photo: PhotoId
 
 
 class Prediction(Record):
@@ -39,6 +57,7 @@ class Prediction(Record):
     model: str
     answers: Answers
     confidence: dict[str, float]
+    extras: Extras = {}
 
 
 class SplitChoice(Record):
@@ -57,6 +76,16 @@ class Action(Record):
         return self.annotator.casefold()
 
 
+class Origin(BaseModel):
+    """The row that a judgement was imported from: the file's name, its filled cells, and its author in Label Studio."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    file: str
+    cells: dict[str, Any]
+    author: str = ""
+
+
 class Judgement(Action):
     """One person's answers for a photo. Their next judgement of it takes this one's place.
 
@@ -71,7 +100,15 @@ class Judgement(Action):
     model: str | None = None
     prefilled: Answers = {}
     evidence: dict[str, Any] = {}
+    extras: Extras = {}
     note: str = ""
+    origin: Origin | None = None
+
+    @property
+    def blind_answers(self) -> Answers:
+        """An imported row makes only its own answers blind, not those that it carried over."""
+        given = self.origin.cells if self.origin else self.answers
+        return {key: answer for key, answer in self.answers.items() if self.blind and given.get(key) == answer}
 
 
 class Skip(Action):
@@ -95,7 +132,7 @@ class Relevance(Action):
     note: str = ""
 
 
-PhotoRecord = Photo | Prediction | SplitChoice | Judgement | Skip | Undo
+PhotoRecord = Photo | Removal | Prediction | SplitChoice | Judgement | Skip | Undo
 AnyRecord = PhotoRecord | Relevance
 
 

@@ -31,10 +31,18 @@ def wish_key(wish: str) -> str:
 
 
 def marks_by_wish(store: Store) -> dict[str, Marks]:
+    """Without the marks that were taken back, unless they have a note."""
+    latest = {(wish_key(mark.wish), mark.home, mark.who): mark for _, mark in store.relevance()}
     marks: dict[str, dict[str, dict[str, Relevance]]] = defaultdict(lambda: defaultdict(dict))
-    for _, mark in store.relevance():
-        marks[wish_key(mark.wish)][mark.home][mark.who] = mark
+    for (wish, home, who), mark in latest.items():
+        if mark.relevant is not None or mark.note:
+            marks[wish][home][who] = mark
     return {wish: dict(homes) for wish, homes in marks.items()}
+
+
+def as_typed(marks: Marks) -> str:
+    """The wish that these marks are for, as someone spelt it."""
+    return next(mark.wish for people in marks.values() for mark in people.values())
 
 
 def wish_quality(wish: str, ranking: Sequence[str], marks: Marks) -> WishQuality | None:
@@ -51,12 +59,8 @@ def wish_quality(wish: str, ranking: Sequence[str], marks: Marks) -> WishQuality
 
 def search_quality(marks: Mapping[str, Marks], rank: Callable[[str], Sequence[str]]) -> list[WishQuality]:
     """Worst first. `rank` is today's search, so old marks measure a new retriever too."""
-    qualities = []
-    for homes in marks.values():
-        wish = next(mark.wish for people in homes.values() for mark in people.values())
-        if quality := wish_quality(wish, rank(wish), homes):
-            qualities.append(quality)
-    return sorted(qualities, key=lambda quality: (quality.precision, quality.ndcg, quality.wish))
+    measured = (wish_quality(as_typed(homes), rank(as_typed(homes)), homes) for homes in marks.values())
+    return sorted(filter(None, measured), key=lambda quality: (quality.precision, quality.ndcg, quality.wish))
 
 
 def _dcg(gains: Sequence[float]) -> float:

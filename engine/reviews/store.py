@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.reviews.dossier import Dossier
 from engine.reviews.journal import Journal
-from engine.reviews.records import AnyRecord, Photo, Relevance, Transaction
+from engine.reviews.records import AnyRecord, Photo, Relevance, Removal, Transaction
 from engine.storage.errors import RoomlensError
 from engine.storage.files import write_atomically
 
@@ -20,7 +20,7 @@ class Store:
         self.root = root
         self.journal = Journal(root / "journal")
         self._dossiers: dict[str, Dossier] = {}
-        self._originals: dict[str, str] = {}  # the digest of a stored copy: its photo's id
+        self._aliases: dict[str, str] = {}  # the digest of a stored copy, or of its pixels: the photo's id
         self._relevance: list[tuple[datetime, Relevance]] = []
         self._lock = threading.Lock()
         self._refreshing = threading.Lock()
@@ -38,18 +38,32 @@ class Store:
             with self._explained("write to"):
                 self._apply(self.journal.write(records))
 
+    def remove(self, photo: str) -> None:
+        """Erase a photo from the disk, with its name and all that models and people said of it."""
+        self.refresh()
+        copies = {record.stored for record in self.dossier(photo).live(Photo)}
+        # Version 1 could hold one picture twice, from files that differed in metadata.
+        twins = {each.id for each in self.dossiers() if any(record.stored in copies for record in each.live(Photo))}
+        for twin in {photo, *twins}:
+            with self._refreshing, self._explained("write to"):
+                self.picture(twin).unlink(missing_ok=True)
+                self.journal.erase(twin)
+                self.append([Removal(photo=twin)])
+
     def dossiers(self) -> list[Dossier]:
         with self._lock:
-            return list(self._dossiers.values())
+            return [dossier for dossier in self._dossiers.values() if not dossier.removed]
 
     def find(self, digest: str) -> Dossier | None:
-        """By the digest of the original file or of the stored copy."""
-        return self._dossiers.get(digest) or self._dossiers.get(self._originals.get(digest, ""))
+        """By the digest of the original file, of the stored copy or of the pixels."""
+        found = (self._dossiers.get(photo) for photo in (digest, self._aliases.get(digest, "")))
+        return next((dossier for dossier in found if dossier and not dossier.removed), None)
 
     def dossier(self, photo: str) -> Dossier:
-        if photo not in self._dossiers:
-            raise RoomlensError("There is no such photo in the review store.")
-        return self._dossiers[photo]
+        dossier = self._dossiers.get(photo)
+        if not dossier or dossier.removed:
+            raise NoSuchPhotoError("This photo is not in the review store. Someone may have removed it.")
+        return dossier
 
     def relevance(self) -> list[tuple[datetime, Relevance]]:
         """Every mark on a search result, oldest first."""
@@ -70,7 +84,7 @@ class Store:
                     self._relevance.append((entry.time, record))
                     continue
                 if isinstance(record, Photo):
-                    self._originals[record.stored] = record.photo
+                    self._aliases |= {digest: record.photo for digest in (record.stored, record.pixels) if digest}
                 dossier = self._dossiers.get(record.photo) or Dossier(record.photo)
                 self._dossiers[record.photo] = dossier.including(entry.time, record)
 
@@ -80,6 +94,10 @@ class Store:
             yield
         except OSError as error:
             raise StoreError(f"Cannot {verb} the review store {self.root}: {error.strerror}.") from error
+
+
+class NoSuchPhotoError(RoomlensError):
+    """It never was in the store, or was removed."""
 
 
 class StoreError(RoomlensError):

@@ -1,59 +1,40 @@
 """The Review tab's own HTTP routes. Pictures go from the store to a signed-in browser, never through Gradio's cache."""
 
-import functools
+import contextlib
 import tempfile
-import threading
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Request, Response
-from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse, StreamingResponse
+from pydantic import BaseModel, Field
 from starlette.routing import Mount
 
-from app.access import Access, Gate, Refusal
+from app.access import LockedError, Refusal
+from app.tabs.frontend import ROUTES_PREFIX
 from app.tabs.review import views
-from app.tabs.review.views import Json
-from engine.engine import Engine
+from app.tabs.review.desk import Desk
 from engine.photos.results import FailedPhoto
 from engine.reviews.agreement import confusion
 from engine.reviews.exchange.export import export_reviews
-from engine.reviews.intake import PHOTOS_PER_SAVE, score_into, unscored
-from engine.reviews.judging import Judging
+from engine.reviews.intake import score_stored, unscored
+from engine.reviews.judging import SettledError
 from engine.reviews.queue import Selection, queue
-from engine.reviews.records import MAX_NOTE, Answers, Relevance
-from engine.reviews.relevance import DEPTH, marks_by_wish, search_quality, wish_key
-from engine.reviews.store import Store, StoreError
+from engine.reviews.records import MAX_NOTE, Answers, Extras, Relevance
+from engine.reviews.relevance import marks_by_wish, wish_key
+from engine.reviews.store import NoSuchPhotoError, StoreError
 from engine.storage.errors import RoomlensError
 
-PATH = "/gradio_api/review"  # with server-side rendering, Gradio's front proxy passes on only its own prefixes
+PATH = f"{ROUTES_PREFIX}/review"
+PAGE = "../../?tab=review"  # from a route under PATH; relative, so that it holds behind any proxy
+ZIP_NAME = "roomlens-reviews.zip"
 MAX_BODY_BYTES = 256 * 1024
 PRIVATE_PICTURE = {"Cache-Control": "private, max-age=600", "Vary": "Cookie", "X-Content-Type-Options": "nosniff"}
+STATUSES: dict[type, int] = {SettledError: 409, NoSuchPhotoError: 410, StoreError: 503}
 
-
-class Desk:
-    """What the routes share. The store is opened by the first reviewer to need it."""
-
-    def __init__(self, engine: Engine, access: Access) -> None:
-        self.engine = engine
-        self.gate = Gate(access)
-        self.ranking = functools.lru_cache(maxsize=4096)(self._rank)
-        self._judging: Judging | None = None
-        self._opening = threading.Lock()
-
-    @property
-    def judging(self) -> Judging:
-        with self._opening:
-            self._judging = self._judging or Judging(Store(self.gate.access.store), self.engine.scorer_name)
-            return self._judging
-
-    def fresh_store(self) -> Store:
-        self.judging.store.refresh()
-        return self.judging.store
-
-    def _rank(self, wish: str) -> list[str]:
-        return [result["id"] for result in self.engine.search(wish, top=DEPTH).to_json()["results"]]
+Json = dict[str, Any]
 
 
 async def _desk(request: Request) -> Desk:
@@ -61,13 +42,30 @@ async def _desk(request: Request) -> Desk:
 
 
 async def _reviewer(request: Request) -> str:
-    return request.app.state.desk.gate.reviewer(request)
+    """A browser's tabs share one sign-in, so each says whose name it shows."""
+    name = request.app.state.desk.gate.reviewer(request)
+    shown = unquote(request.headers.get("x-reviewer", "")) or name
+    if shown.casefold() != name.casefold():
+        raise Refusal(412, f"Another tab has signed in as {name}, so nothing was done as {shown}.")
+    return name
 
 
 TheDesk = Annotated[Desk, Depends(_desk)]
 Reviewer = Annotated[str, Depends(_reviewer)]
 Text = Annotated[str, Body(embed=True)]
-Note = Annotated[str, Body(max_length=MAX_NOTE)]
+SAVE_ID = "^([0-9a-f]{32})?$"  # the page chooses it, and sends it again when it tries again
+
+
+class Verdict(BaseModel):
+    """The form of one photo. `replacing` is the settlement that its card showed."""
+
+    answers: Answers
+    extras: Extras = {}
+    note: str = Field("", max_length=MAX_NOTE)
+    how: Literal["open", "blind", "settle"] = "open"
+    replacing: str | None = None
+    id: str = Field("", pattern=SAVE_ID)
+
 
 door = APIRouter()
 reviews = APIRouter(dependencies=[Depends(_reviewer)])  # no route here runs for someone who is not signed in
@@ -82,7 +80,7 @@ def mount(desk: Desk) -> Mount:
 
 
 async def _explain(_: Request, error: Exception) -> Response:
-    status = error.status if isinstance(error, Refusal) else 503 if isinstance(error, StoreError) else 400
+    status = error.status if isinstance(error, Refusal) else STATUSES.get(type(error), 400)
     return JSONResponse({"detail": str(error)}, status)
 
 
@@ -90,8 +88,25 @@ async def _explain(_: Request, error: Exception) -> Response:
 def session(request: Request, desk: TheDesk) -> Json:
     try:
         return {"mode": desk.gate.access.mode, "name": desk.gate.reviewer(request)}
+    except LockedError:
+        return {"mode": "locked"}
     except Refusal as refusal:
         return {"mode": desk.gate.access.mode} if refusal.status == 401 else {"mode": "off", "reason": str(refusal)}
+
+
+@door.get("/unlock")
+def follow_link(request: Request, desk: TheDesk, token: str = "") -> Response:
+    """The redirect takes the token out of the address. After a wrong one, the tab says where the right one is."""
+    response = RedirectResponse(PAGE, 303)
+    with contextlib.suppress(Refusal):
+        response.headers["Set-Cookie"] = desk.gate.unlock(request, token)
+    return response
+
+
+@door.post("/unlock")
+def unlock(request: Request, response: Response, desk: TheDesk, link: Text) -> None:
+    """For a pasted link, or its token alone."""
+    response.headers["Set-Cookie"] = desk.gate.unlock(request, unquote(link.strip().rpartition("?token=")[2]))
 
 
 @door.post("/sign-in")
@@ -111,8 +126,16 @@ def photo_queue(desk: TheDesk, name: Reviewer, selection: Selection) -> Json:
 
 
 @reviews.post("/photos/{photo}/card")
-def photo_card(desk: TheDesk, name: Reviewer, photo: str, blind: Annotated[bool, Body(embed=True)]) -> Json:
-    return views.photo_card(desk.judging, photo, name, blind)
+def photo_card(
+    desk: TheDesk,
+    name: Reviewer,
+    photo: str,
+    blind: Annotated[bool, Body()],
+    settling: Annotated[bool, Body()] = False,
+) -> Json:
+    if blind:
+        return {"html": views.blind_card(desk.judging, photo, name)}
+    return {"html": views.open_card(desk.judging, photo, name, settling)}
 
 
 @reviews.get("/photos/{photo}/picture")
@@ -122,34 +145,33 @@ def photo_picture(desk: TheDesk, photo: str) -> Response:
 
 
 @reviews.post("/photos/{photo}/judge")
-def judge(
-    desk: TheDesk,
-    name: Reviewer,
-    photo: str,
-    answers: Answers,
-    how: Annotated[Literal["open", "blind", "settle"], Body()] = "open",
-    note: Note = "",
-) -> Json:
-    if how == "settle":
-        return {"id": desk.judging.settle(photo, name, answers, note)}
-    return {"id": desk.judging.judge(photo, name, answers, note, blind=how == "blind")}
+def judge(desk: TheDesk, name: Reviewer, photo: str, verdict: Verdict) -> Json:
+    answers, note, extras = verdict.answers, verdict.note, verdict.extras
+    if verdict.how == "settle":
+        return {"id": desk.judging.settle(photo, name, answers, note, verdict.replacing, extras, verdict.id)}
+    return {"id": desk.judging.judge(photo, name, answers, note, verdict.how == "blind", extras, verdict.id)}
 
 
 @reviews.post("/photos/{photo}/skip")
-def skip(desk: TheDesk, name: Reviewer, photo: str) -> Json:
-    return {"id": desk.judging.skip(photo, name)}
+def skip(desk: TheDesk, name: Reviewer, photo: str, id: Annotated[str, Body(embed=True, pattern=SAVE_ID)]) -> Json:
+    return {"id": desk.judging.skip(photo, name, id)}
 
 
 @reviews.post("/photos/{photo}/undo")
-def undo(desk: TheDesk, name: Reviewer, photo: str, target: Text) -> Json:
-    return {"id": desk.judging.undo(photo, name, target)}
+def undo(desk: TheDesk, name: Reviewer, photo: str, target: Annotated[str, Body(embed=True, pattern=SAVE_ID)]) -> None:
+    desk.judging.undo(photo, name, target)
+
+
+@reviews.post("/photos/{photo}/remove")
+def remove(desk: TheDesk, photo: str) -> None:
+    desk.judging.store.remove(photo)
 
 
 @reviews.post("/overview")
 def overview(
     desk: TheDesk, model: Annotated[str | None, Body()] = None, against: Annotated[str | None, Body()] = None
 ) -> Json:
-    return views.overview(desk.fresh_store(), desk.judging.model, model, against)
+    return {"html": views.overview(desk.fresh_store(), desk.judging.model, model, against)}
 
 
 @reviews.post("/cell")
@@ -166,33 +188,40 @@ def confusion_cell(
 @reviews.post("/score")
 def score_some(desk: TheDesk) -> Json:
     """A few photos a call, so that the page can show progress and visitors get their turn at the model."""
-    store, model = desk.judging.store, desk.judging.model
-    results = list(score_into(store, unscored(store, model)[:PHOTOS_PER_SAVE], desk.engine.score, model))
-    failed = [result for result in results if isinstance(result, FailedPhoto)]
-    if failed and len(failed) == len(results):
-        raise RoomlensError(f"{failed[0].name} in the store cannot be scored: {failed[0].error}")
-    return {"left": len(unscored(store, model))}
+    store, model = desk.fresh_store(), desk.judging.model
+    failure = None
+    for result in score_stored(store, unscored(store, model), desk.engine.score, model):
+        if not isinstance(result, FailedPhoto):  # its whole batch is saved
+            return {"left": len(unscored(store, model))}
+        failure = failure or result
+    if failure:
+        raise RoomlensError(f"{failure.name} in the store cannot be scored: {failure.error}")
+    return {"left": 0}
 
 
 @reviews.post("/export")
 def export(desk: TheDesk) -> Response:
-    files = export_reviews(desk.fresh_store()).files
+    found = export_reviews(desk.fresh_store())
+    if not (found.train or found.val or found.wishes):
+        raise RoomlensError(f"No photo is ready to export. {found.left_out or 'Judge some first.'}")
+    with contextlib.ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryFile())
+        found.zip_into(scratch)
+        stack.pop_all()  # from here on, sending closes it
 
-    def zipped() -> Iterator[bytes]:
-        with tempfile.TemporaryFile() as scratch:
-            with zipfile.ZipFile(scratch, "w", strict_timestamps=False) as archive:
-                for name, content in files.items():
-                    archive.writestr(name, content.read_bytes() if isinstance(content, Path) else content)
+    def chunks() -> Iterator[bytes]:
+        with scratch:
             scratch.seek(0)
             yield from iter(lambda: scratch.read(2**20), b"")
 
-    return StreamingResponse(zipped(), media_type="application/zip")
+    headers = {"X-File-Name": ZIP_NAME, "X-Summary": f"{found.summary(ZIP_NAME)} {found.left_out}".strip()}
+    return StreamingResponse(chunks(), headers=headers, media_type="application/zip")
 
 
 @reviews.post("/search")
 def search(desk: TheDesk, name: Reviewer, wish: Text) -> Json:
-    marks = marks_by_wish(desk.judging.store).get(wish_key(wish), {})
-    return {"results": [views.result_card(desk.engine.catalog.home(home), marks, name) for home in desk.ranking(wish)]}
+    homes = [desk.engine.catalog.home(home) for home in desk.ranking(wish)]
+    return {"html": views.results(homes, marks_by_wish(desk.judging.store).get(wish_key(wish), {}), name)}
 
 
 @reviews.get("/home-picture")
@@ -210,17 +239,19 @@ def mark_result(
     wish: Text,
     home: Text,
     relevant: Annotated[bool | None, Body()] = None,
-    note: Note = "",
+    note: Annotated[str, Body(max_length=MAX_NOTE)] = "",
 ) -> None:
     if home not in desk.ranking(wish):
         raise RoomlensError("That home is not among this wish's results. Search again.")
-    desk.judging.store.append([Relevance(annotator=name, wish=wish, home=home, relevant=relevant, note=note)])
+    store = desk.judging.store
+    earlier = marks_by_wish(store).get(wish_key(wish), {}).get(home, {}).get(name.casefold())
+    if not earlier or (earlier.relevant, earlier.note) != (relevant, note):
+        store.append([Relevance(annotator=name, wish=wish, home=home, relevant=relevant, note=note)])
 
 
 @reviews.post("/search-report")
 def search_report(desk: TheDesk) -> Json:
-    marks = marks_by_wish(desk.fresh_store())
-    return views.search_report(search_quality(marks, desk.ranking), marks)
+    return {"html": views.search_report(marks_by_wish(desk.fresh_store()), desk.ranking)}
 
 
 def _picture(path: Path) -> Response:

@@ -1,19 +1,18 @@
 """The Review tab. It is drawn in the browser and talks to its own routes, so that a key press waits in no queue."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from starlette.requests import Request
 
 from app.access import Access
-from app.tabs.frontend import Frontend
-from app.tabs.review.api import PATH, Desk, mount
-from app.tabs.review.views import vocabulary
+from app.tabs.review.api import PATH, mount
+from app.tabs.review.desk import Desk
+from app.tabs.review.views import FRONTEND
 from engine.engine import Engine
 from engine.photos.results import PhotoResult
 from engine.reviews.intake import add_scored
 from engine.storage.errors import RoomlensError
-
-FRONTEND = Frontend("review")
 
 
 class Workbench:
@@ -23,10 +22,15 @@ class Workbench:
         self._desk = Desk(engine, access)
         self.route = mount(self._desk)
 
+    def notice(self, address: str) -> str:
+        """What the owner needs to be told in the terminal, if anything. `address` is the page's."""
+        access = self._desk.gate.access
+        link = f"{address.rstrip('/')}{PATH}/unlock?token={quote(access.token, safe='')}"
+        return f"To review, open this private link once in each browser: {link}" if access.token else access.reason
+
     def build(self) -> None:
         """Nothing from the store goes in here: Gradio gives every component's settings to any visitor."""
-        passwords = self._desk.gate.access.mode == "password"
-        markup = FRONTEND.render("tab.html", vocabulary=vocabulary(), passwords=passwords)
+        markup = FRONTEND.render("tab.html", passwords=self._desk.gate.access.mode == "password")
         FRONTEND.component(markup, entry="review.js", settings={"routes": PATH}, elem_id="review")
 
     def send_to_review(self, request: Request, results: Sequence[PhotoResult], model: str) -> str:

@@ -1,9 +1,15 @@
+import shutil
+
+import pytest
 from typer.testing import CliRunner
 
 from app.cli.root import cli
 from engine.reviews.store import Store
+from engine.storage.errors import RoomlensError
 from tests.commands import roomlens
+from tests.engine.reviews.stores import BEDROOM, add_photos, tagged
 from tests.pictures import labelled_folder
+from tests.release.test_stored import STORED
 
 
 def run(*arguments):
@@ -44,3 +50,29 @@ def test_compare_tells_a_trained_adapter_from_a_barely_trained_one(tiny_adapter,
     assert "barely@" in table[0]
     assert photos == 8
     assert old < new
+
+
+def test_add_gives_stored_photos_a_second_models_answers(tiny_adapter, tmp_path):
+    store = Store(tmp_path / "store")
+    add_photos(store, [BEDROOM] * 2)
+    done = run("review", "add", tmp_path / "originals", "--store", store.root, "--adapter", tiny_adapter)
+    assert "2 of those that were there now have the answers of" in done.stdout
+    assert [len(dossier.predictions) for dossier in Store(store.root).dossiers()] == [2, 2]
+
+
+def test_remove_takes_a_file_a_name_or_an_id_and_leaves_the_users_own_files(tmp_path):
+    store = Store(tmp_path / "store")
+    *_, by_id, kept = add_photos(store, [BEDROOM] * 4)
+    with pytest.raises(RoomlensError, match="not in the review store"):
+        run("review", "remove", "3.jpg", "nothing.jpg", "--store", store.root)
+    run("review", "remove", tagged(tmp_path / "copy.jpg", 0, "a camera"), "1.JPG", by_id, "--store", store.root)
+    assert [dossier.id for dossier in Store(store.root).dossiers()] == [kept]
+    assert len(list(tmp_path.glob("originals/*"))) == 4
+
+
+def test_a_version_1_store_takes_a_removal_and_keeps_the_rest(tmp_path):
+    root = shutil.copytree(STORED / "reviews", tmp_path / "store")
+    first, *others = (before := Store(root)).dossiers()
+    run("review", "remove", first.id, "--store", root)
+    after = Store(root)
+    assert (after.dossiers(), after.relevance(), after.journal.damaged) == (others, before.relevance(), [])

@@ -1,5 +1,7 @@
 """Small real stores to test against."""
 
+from PIL import ExifTags, Image
+
 from engine.photos.answer import Answer
 from engine.photos.results import ScoredPhoto
 from engine.reviews.answers import answers_of, labels_of, tasks_asked
@@ -15,6 +17,14 @@ MODEL = "old@1"
 def draw(path, seed):
     path.parent.mkdir(parents=True, exist_ok=True)
     pictures.room(seed, (96, 72)).save(path)
+    return path
+
+
+def tagged(path, seed, camera):
+    """As `draw`, but for the camera's name in its EXIF."""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Make] = camera
+    pictures.room(seed, (96, 72)).save(path, exif=exif)
     return path
 
 

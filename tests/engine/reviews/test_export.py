@@ -80,6 +80,28 @@ def test_an_export_replaces_an_earlier_one_but_nothing_else(store, judging, tmp_
     assert len(rows_of(theirs)) == 12
 
 
+@pytest.mark.parametrize("name", ["labels.jsonl", "judgements.csv", "images/*.jpg"])
+def test_a_file_that_was_edited_in_an_export_is_not_replaced(store, judging, tmp_path, name):
+    [photo] = add_photos(store, [BEDROOM])
+    judging.judge(photo, "Ana", BEDROOM)
+    exported(store, tmp_path / "out")
+    [edited] = (tmp_path / "out").glob(name)
+    edited.write_text("my work")
+    with pytest.raises(RoomlensError, match="would be overwritten"):
+        exported(store, tmp_path / "out")
+    assert edited.read_text() == "my work"
+
+
+def test_appeal_flaws_and_features_are_pooled_among_those_who_gave_them(store, judging, tmp_path):
+    [photo] = add_photos(store, [BEDROOM])
+    judging.judge(photo, "Ana", BEDROOM, extras={"appeal": 2, "flaws": ["text", "dark"]})
+    judging.judge(photo, "Ben", BEDROOM, extras={"appeal": 5, "flaws": ["dark"]})
+    judging.judge(photo, "Cy", BEDROOM, extras={"appeal": 4, "flaws": []})
+    judging.judge(photo, "Di", BEDROOM)
+    [labels] = map(Labels.parse, exported(store, tmp_path / "out"))
+    assert (labels.appeal, labels.flaws, labels.features) == (4, ("dark",), None)
+
+
 def test_a_training_folder_comes_back_as_it_went_in(store, tmp_path):
     folder = labelled_folder(tmp_path / "photos")
     import_file(store, folder / "labels.jsonl", "Ana")
@@ -94,13 +116,14 @@ def test_a_one_sided_split_is_kept_only_on_request(store, tmp_path, keep_split, 
 
 
 @pytest.mark.shared
-def test_real_labels_come_back_as_they_went_in(store, shared, tmp_path):
-    sample = rows_of(shared / "photos")[::13]
+@pytest.mark.parametrize("folder", ["photos", "hotels"])
+def test_real_labels_come_back_as_they_went_in(store, shared, tmp_path, folder):
+    sample = rows_of(shared / folder)[::13]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, sample)))
-    import_file(store, tmp_path / "labels.jsonl", "Ana", photos=shared / "photos")
+    import_file(store, tmp_path / "labels.jsonl", "Ana", photos=shared / folder)
 
     def comparable(row):
-        return row["split"], Labels.parse(row)
+        return row["split"] == "train", Labels.parse(row)
 
     came_back = {f"images/{row['name']}": comparable(row) for row in exported(store, tmp_path / "out")}
     assert came_back == {row["file"]: comparable(row) for row in sample}

@@ -115,6 +115,7 @@ def test_a_bad_row_is_named_and_nothing_is_imported(store, labels, row, message)
     with pytest.raises(RoomlensError, match=f"line 3: .*{re.escape(message)}"):
         import_file(store, labels, "Ana")
     assert not Store(store.root).dossiers()
+    assert not list(store.root.glob("photos/*"))
 
 
 def test_importing_twice_records_once(store, tmp_path):
@@ -153,11 +154,37 @@ def test_evidence_that_no_longer_adds_up_gives_way_to_the_label(store, labels):
     assert (vote.answers["activity_affordance"], vote.evidence) == (2, {"openness_percent": 70})
 
 
-@given(st.sampled_from([*QUESTIONS, GC, "planes"]), st.text("0124 ,./{}':=-frontsideroof\0é", max_size=24) | st.text())
+@pytest.mark.parametrize(
+    ("cells", "extras"),
+    [
+        ("4,dark text,hot_tub", {"appeal": 4, "flaws": ["dark", "text"], "features": ["hot_tub"]}),
+        ('3.72,"Text, Dark",Hot tub; Sea', {"appeal": 4, "flaws": ["dark", "text"], "features": ["sea", "hot_tub"]}),
+        (",none,[]", {"flaws": [], "features": []}),
+        ("None,None,", {}),
+    ],
+)
+def test_appeal_flaws_and_features_as_people_write_them(store, labels, cells, extras):
+    labels.write_text(f"file,main,appeal,flaws,features\nimages/cat.jpg,irrelevant,{cells}\n")
+    import_file(store, labels, "Ana")
+    assert store.dossiers()[0].votes["ana"].extras == extras
+
+
+@pytest.mark.parametrize(("column", "cell"), [("appeal", "6"), ("flaws", "ugly"), ("note", "x" * 2001)])
+def test_a_cell_that_cannot_be_kept_is_refused(store, labels, column, cell):
+    labels.write_text(f"file,main,{column}\nimages/cat.jpg,irrelevant,{cell}\n")
+    with pytest.raises(RoomlensError, match=f"line 2: .*{column.rstrip('s')}"):
+        import_file(store, labels, "Ana")
+
+
+@given(
+    st.sampled_from([*QUESTIONS, GC, "planes", "appeal", "flaws"]),
+    st.text("0124 ,./{}':=-frontsideroof\0é", max_size=24) | st.text(),
+)
 def test_any_cell_gives_a_valid_answer_or_a_message(column, text):
-    row = LabelRow(1, {column: text})
+    row = LabelRow("line 1", {column: text})
     row.evidence("planes")
     try:
+        row.extras()
         answers = row.answers()
     except RoomlensError as error:
         assert "must be one of" in str(error) or GC in str(error)

@@ -1,129 +1,126 @@
-// The answers for one photo: which questions apply, what is chosen, and who else said what.
+// The form on one photo's card: which questions apply, and what is chosen.
 
-import { capital, h, percent, plural } from "./dom.js";
-import { QUESTIONS, VOCABULARY } from "./vocabulary.js";
+import { all, on, partsOf } from "./dom.js";
+import { Extras } from "./extras.js";
+
+const ID_BYTES = 16;
+const valueOf = (chip) => JSON.parse(chip.dataset.value);
 
 export class AnswerForm {
-  constructor(card, settling, onchange) {
-    Object.assign(this, { card, settling, onchange });
-    const earlier = settling ? { answers: { ...this.unanimous(), ...card.standing }, note: card.settlement?.note } : card.mine;
-    this.draft = { ...(earlier ?? card.model)?.answers };
-    this.note = earlier?.note ?? "";
+  /** Whether the annotator has changed anything. */
+  edited = false;
+
+  /** `node` is the card as the server made it. `asked[main][sub]` lists the tasks that apply. */
+  constructor(node, asked) {
+    const { photo, how, settlement = null, answers, prefill } = node.dataset;
+    Object.assign(this, { node, asked, photo, how, settlement, parts: partsOf(node), answers: JSON.parse(answers) });
+    this.extras = new Extras(this.parts.extras);
+    this.rows = Object.fromEntries(all(node, "[data-question]").map((row) => [row.dataset.question, row]));
     // Prefilled answers look different from chosen ones until the annotator touches or confirms them.
-    this.prefilled = new Set(earlier ? [] : Object.keys(this.draft));
-    this.active = this.unanswered()?.key ?? "main";
+    this.prefilled = new Set(prefill === undefined ? [] : Object.keys(this.answers));
+    this.renewId();
+    this.activate(this.unanswered() ?? "main");
+    node.addEventListener("input", () => (this.edited = true));
+    on(node, "click", "[data-question]", (row, { target }) => {
+      const chip = target.closest(".rv-chip");
+      if (chip) this.choose(row.dataset.question, chip);
+      this.activate(row.dataset.question);
+    });
   }
 
-  /** What every voter agrees on needs no settling, even within a disputed task. */
-  unanimous() {
-    const given = (key) => [...new Set(this.card.votes.map((vote) => vote.answers[key]).filter((value) => value != null))];
-    return Object.fromEntries(Object.keys(QUESTIONS).flatMap((key) => (given(key).length === 1 ? [[key, ...given(key)]] : [])));
+  /** Every try at saving the form carries this id, so that the server takes them as one. */
+  renewId() {
+    // crypto.randomUUID is missing over plain HTTP.
+    const bytes = crypto.getRandomValues(new Uint8Array(ID_BYTES));
+    this.id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   }
 
-  questions() {
-    const bySub = VOCABULARY.asked[this.draft.main] ?? { "": ["main"] };
-    const tasks = bySub[this.draft.sub] ?? bySub[""];
-    return VOCABULARY.questions.filter((question) => tasks.includes(question.task));
+  /** What the server saves. */
+  verdict() {
+    const asked = this.keys();
+    const answers = Object.fromEntries(Object.entries(this.answers).filter(([key]) => asked.includes(key)));
+    const { id, how, settlement: replacing } = this;
+    return { id, how, replacing, answers, extras: this.extras.read(), note: this.parts.note.value };
   }
 
-  /** A numeric answer is typed as itself, and any other by its position. */
-  options(question) {
-    return question.options
-      .filter((option) => question.key !== "sub" || option.value in VOCABULARY.asked[this.draft.main])
-      .map((option, index) => ({ ...option, digit: typeof option.value === "number" ? option.value : index + 1 }));
+  /** Puts back an earlier `verdict`, but no answers that were given in sight of others into a blind form. */
+  restore({ how, answers, extras, note }) {
+    this.parts.note.value = note;
+    this.edited = true;
+    if (this.how === "blind" && how !== "blind") return;
+    for (const key of this.prefilled) if (this.answers[key] !== answers[key]) this.prefilled.delete(key);
+    Object.assign(this.answers, answers);
+    this.extras.write(extras);
+    this.activate(this.unanswered() ?? "main");
+  }
+
+  keys() {
+    const bySub = this.asked[this.answers.main] ?? { "": ["main"] };
+    const tasks = bySub[this.answers.sub] ?? bySub[""];
+    return Object.keys(this.rows).filter((key) => tasks.includes(this.rows[key].dataset.task));
+  }
+
+  /** A sub-facility, or its definition, belongs to one facility. */
+  applies({ dataset }) {
+    return !dataset.main || dataset.main === this.answers.main;
+  }
+
+  chips(key) {
+    return all(this.rows[key], ".rv-chip").filter((chip) => this.applies(chip));
   }
 
   unanswered() {
-    return this.questions().find((each) => !this.options(each).some((option) => option.value === this.draft[each.key]));
+    return this.keys().find((key) => !this.chips(key).some((chip) => valueOf(chip) === this.answers[key]));
   }
 
-  answers() {
-    return Object.fromEntries(this.questions().map(({ key }) => [key, this.draft[key]]));
-  }
-
-  choose(key, value) {
-    this.draft[key] = value;
+  choose(key, chip) {
+    this.answers[key] = valueOf(chip);
     this.prefilled.delete(key);
-    this.active = key;
+    this.edited = true;
   }
 
-  move(step) {
-    const keys = this.questions().map(({ key }) => key);
-    this.active = keys[keys.indexOf(this.active) + step] ?? this.active;
+  goTo(key) {
+    this.activate(key);
+    this.rows[key].scrollIntoView({ block: "nearest" });
+  }
+
+  neighbour(step) {
+    const keys = this.keys();
+    return keys[keys.indexOf(this.active) + step] ?? this.active;
   }
 
   /** Returns whether the key meant something. */
   press(key) {
-    const options = this.options(QUESTIONS[this.active]);
-    const typed = options.find((option) => String(option.digit) === key);
+    if (this.extras.focused) return this.extras.press(key);
+    const chips = this.chips(this.active);
+    const typed = chips.find((chip) => chip.dataset.digit === key);
     const sideways = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const step = { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1 }[key];
     if (typed) {
-      this.choose(this.active, typed.value);
-      this.move(1);
-      if (this.settling) this.active = this.unanswered()?.key ?? this.active;
+      this.choose(this.active, typed);
+      this.goTo((this.how === "settle" && this.unanswered()) || this.neighbour(1));
     } else if (sideways) {
-      const at = options.findIndex((option) => option.value === this.draft[this.active]);
-      this.choose(this.active, (options[at + sideways] ?? options[Math.max(at, 0)]).value);
-    } else if (step) this.move(step);
+      const at = chips.findIndex((chip) => valueOf(chip) === this.answers[this.active]);
+      this.choose(this.active, chips[at + sideways] ?? chips[Math.max(at, 0)]);
+      this.goTo(this.active);
+    } else if (step) this.goTo(this.neighbour(step));
     return Boolean(typed || sideways || step);
   }
 
-  rows() {
-    return this.questions().map((question) => {
-      const { key, task, title } = question;
-      const confidence = this.card.model?.confidence[task];
-      const disputed = this.card.disputed?.includes(task) && !(key in this.unanimous());
-      const activate = () => {
-        this.active = key;
-        this.onchange();
-      };
-      return h(
-        "div.rv-question",
-        { role: "radiogroup", "aria-label": title, "data-active": key === this.active, onclick: activate },
-        h(
-          "header",
-          {},
-          h("strong", {}, title),
-          disputed && h("span.rv-badge", { "data-status": "disputed" }, "disputed"),
-          confidence != null && h("small", { "data-doubtful": confidence < 0.5 }, `model ${percent(confidence)} sure`),
-        ),
-        h("div.rv-chips", {}, this.options(question).map((option) => this.chip(key, option))),
-      );
-    });
-  }
-
-  chip(key, { value, label, meaning, digit }) {
-    const voters = (this.card.votes ?? []).filter((vote) => vote.answers[key] === value).map((vote) => vote.annotator);
-    const chosen = this.draft[key] === value;
-    return h(
-      "button.rv-chip",
-      {
-        type: "button",
-        role: "radio",
-        tabindex: -1,
-        title: voters.length ? `${meaning} (${voters.join(", ")})` : meaning,
-        "aria-checked": chosen,
-        "data-prefilled": chosen && this.prefilled.has(key),
-        onclick: () => this.choose(key, value),
-      },
-      String(digit) !== label && h("kbd", { "aria-hidden": true }, digit),
-      h("span", {}, capital(label)),
-      this.card.model?.answers[key] === value && h("em", {}, "model"),
-      voters.length > 0 && h("b", { "aria-label": plural(voters.length, "vote") }, voters.length),
-    );
-  }
-
-  definition() {
-    const question = QUESTIONS[this.active];
-    const { title, definition } = VOCABULARY.tasks[question.task];
-    const terms =
-      question.task === "activity_affordance"
-        ? Object.entries(VOCABULARY.components)
-        : this.options(question)
-            .filter(({ value, label, meaning }) => typeof value === "string" && label !== meaning)
-            .map(({ label, meaning }) => [label, meaning]);
-    const items = terms.map(([term, meaning]) => h("li", {}, h("b", {}, capital(term)), ` ${meaning}`));
-    return [h("p", {}, h("strong", {}, `${title}. `), definition), items.length > 0 && h("ul", {}, items)];
+  /** Makes `active` the question that keys answer, and draws the form. */
+  activate(active) {
+    this.active = active;
+    const asked = this.keys();
+    for (const node of all(this.node, "[data-main]")) node.hidden = !this.applies(node);
+    for (const node of all(this.node, "[data-defines]")) node.hidden = node.dataset.defines !== active;
+    for (const [key, row] of Object.entries(this.rows)) {
+      row.hidden = !asked.includes(key);
+      row.toggleAttribute("data-active", key === active);
+      for (const chip of all(row, ".rv-chip")) {
+        const chosen = !row.hidden && valueOf(chip) === this.answers[key];
+        chip.setAttribute("aria-checked", chosen);
+        chip.toggleAttribute("data-prefilled", chosen && this.prefilled.has(key));
+      }
+    }
   }
 }

@@ -1,117 +1,138 @@
-// Marks search results relevant or not, and reports search quality over the marked wishes.
+// Marks search results relevant or not, beside the report on search quality.
 
-import { button, figure, fill, h, notice, partsOf, plural } from "./dom.js";
-import { address, api } from "./server.js";
-import { VOCABULARY } from "./vocabulary.js";
+import { all, isEnter, on, onSubmit, partsOf } from "./dom.js";
 
-const WISHES_SHOWN = 12;
+const VERDICTS = { y: true, n: false };
+const STEPS = { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1 };
+const relevanceOf = (card) => JSON.parse(card.dataset.relevant);
 
 export class SearchView {
+  wish = "";
+  cards = [];
+  /** The card that Y and N mark. */
+  active = null;
+  /** The card just marked, which W goes to until the annotator moves elsewhere. */
+  marked = null;
+
   constructor(shell, node) {
-    Object.assign(this, { shell, node, wish: "", results: [], cards: [], active: 0 }, partsOf(node));
-    this.form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      shell.run(() => this.search(this.box.value.trim()));
+    Object.assign(this, { shell, node, server: shell.server, parts: partsOf(node) });
+    const { form, box, list, report } = this.parts;
+    const cardOf = (element) => element.closest(".rv-result");
+    onSubmit(form, () => shell.run(() => this.search(box.value.trim())));
+    on(report, "click", "[data-wish]", (link) => shell.run(() => this.search(link.dataset.wish)));
+    on(list, "click", ".rv-result", (card) => this.select(card));
+    on(list, "click", "[data-key]", (button) => {
+      const relevant = VERDICTS[button.dataset.key];
+      this.save(cardOf(button), relevanceOf(cardOf(button)) === relevant ? null : relevant);
+    });
+    on(list, "change", ".rv-note", (note) => this.save(cardOf(note)));
+    on(list, "keydown", ".rv-note", (_, event) => {
+      if (!isEnter(event)) return;
+      shell.focus();
+      this.reveal();
     });
   }
 
   async open() {
-    const report = await api("/search-report");
-    const heading = h("h3", {}, "Search quality");
-    if (!report.wishes.length) return fill(this.report, heading, h("p", {}, "No wish has been judged yet."));
-    fill(
-      this.report,
-      heading,
-      h(
-        "div.rv-figures",
-        {},
-        figure(report.precision.toFixed(2), `precision at ${report.depth}`),
-        figure(report.ndcg.toFixed(2), `nDCG at ${report.depth}`),
-      ),
-      h("p", {}, `Over ${plural(report.wishes.length, "judged wish", "judged wishes")}. Unjudged results are left out.`),
-      h("h3", {}, "Worst first"),
-      h("ol", {}, report.wishes.slice(0, WISHES_SHOWN).map((each) => this.failure(each))),
-    );
-  }
-
-  failure({ wish, precision, ndcg, judged, results, wrong }) {
-    return h(
-      "li",
-      {},
-      h("button.rv-link", { type: "button", onclick: () => this.shell.run(() => this.search(wish)) }, wish),
-      h("small", {}, `precision ${precision.toFixed(2)} · nDCG ${ndcg.toFixed(2)} · ${judged} of ${results} judged`),
-      wrong.length > 0 && h("small", {}, `Not relevant: ${wrong.map(({ rank }) => `#${rank}`).join(", ")}`),
-      wrong.flatMap(({ rank, notes }) => notes.map((note) => h("q", {}, `#${rank} ${note}`))),
-    );
+    this.parts.report.innerHTML = (await this.server.ask("/search-report")).html;
   }
 
   async search(wish) {
-    const { results } = await api("/search", { wish });
-    Object.assign(this, { wish, results, active: Math.max(results.findIndex((each) => each.relevant === null), 0) });
-    this.box.value = wish;
-    this.cards = results.map((result, index) => this.card(wish, result, index));
-    fill(this.list, results.length ? this.cards : notice("No results", h("p", {}, "Name a room, some furniture or a look.")));
-    this.draw();
+    const { box, list } = this.parts;
+    list.innerHTML = (await this.server.ask("/search", { wish })).html;
+    for (const picture of all(list, "[data-route]")) picture.src = this.server.address(picture.dataset.route);
+    this.wish = box.value = wish;
+    this.cards = all(list, ".rv-result");
+    this.select(this.cards.find((card) => relevanceOf(card) === null) ?? this.cards[0]);
+    this.reveal();
+    this.shell.say("");
     this.shell.focus();
   }
 
-  card(wish, result, index) {
-    const pictures = Array.from({ length: result.views }, (_, view) => {
-      const src = address(`/home-picture?${new URLSearchParams({ home: result.id, view })}`);
-      return h("img", { loading: "lazy", src, alt: `Picture ${view + 1}` });
-    });
-    const note = h("input.rv-note", {
-      value: result.note,
-      maxlength: VOCABULARY.limits.note,
-      placeholder: "Why? (W)",
-      "aria-label": `Note on result ${index + 1}`,
-      onchange: () => this.save(wish, result, { note: note.value }),
-      onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.shell.focus(),
-    });
-    const verdict = (relevant, label, key) =>
-      button(relevant ? ".rv-yes" : ".rv-no", label, () => this.save(wish, result, { relevant: result.relevant === relevant ? null : relevant }), key);
-    const activate = () => {
-      this.active = index;
-      this.draw();
-    };
-    return h(
-      "article.rv-result",
-      { onclick: activate },
-      h("header", {}, h("b", {}, `#${index + 1}`), h("strong", {}, result.title)),
-      pictures.length > 0 && h("div.rv-strip", {}, pictures),
-      h("p", {}, result.description),
-      h("div.rv-actions", {}, verdict(true, "Relevant", "Y"), verdict(false, "Not relevant", "N"), note),
-    );
-  }
-
-  /** Saves wait their turn, so that a note and the click that follows it both count. */
-  save(wish, result, changes) {
+  /** Saves the card's note, and `relevant` if given. Saves wait their turn, so a note and the next click both count. */
+  save(card, relevant) {
+    const { wish } = this;
     this.shell.run(async () => {
-      const { relevant, note } = { ...result, ...changes };
-      await api("/relevance", { wish, home: result.id, relevant, note });
-      Object.assign(result, changes);
+      const mark = { relevant: relevant === undefined ? relevanceOf(card) : relevant, note: card.querySelector(".rv-note").value };
+      try {
+        await this.server.post("/relevance", { wish, home: card.dataset.home, ...mark });
+      } catch (error) {
+        card.toggleAttribute("data-unsaved", true);
+        throw Object.assign(error, { message: `${this.returnToUnsaved()} ${error.message}` });
+      }
+      card.dataset.relevant = JSON.stringify(mark.relevant);
+      // A note that arrives does not make up for a mark that did not.
+      if (relevant !== undefined || mark.relevant !== null) card.removeAttribute("data-unsaved");
+      if (!this.unsaved().length) this.shell.say("");
       this.draw();
       await this.open();
     });
   }
 
+  unsaved() {
+    return this.cards.filter((card) => card.hasAttribute("data-unsaved"));
+  }
+
+  /** The cursor runs ahead of the saves, so it comes back to the first that failed. Returns what to say of them. */
+  returnToUnsaved() {
+    const unsaved = this.unsaved();
+    this.select(unsaved[0] ?? this.active);
+    this.reveal();
+    return `Not saved: ${unsaved.map((card) => `#${this.cards.indexOf(card) + 1}`).join(", ") || "your last mark"}.`;
+  }
+
   press(key) {
-    const result = this.results[this.active];
-    const step = { ArrowUp: -1, k: -1, ArrowDown: 1, j: 1, y: 1, n: 1 }[key];
-    if (!result || !(step || key === "w")) return false;
-    if (key === "w") this.cards[this.active].querySelector("input").focus();
-    if (key === "y" || key === "n") this.save(this.wish, result, { relevant: key === "y" });
-    if (this.results[this.active + step]) this.active += step;
-    this.draw();
-    this.cards[this.active].scrollIntoView({ block: "nearest" });
+    const { active } = this;
+    if (!active || !(key in VERDICTS || key in STEPS || key === "w")) return false;
+    if (key === "w") {
+      const card = this.marked ?? active;
+      card.scrollIntoView({ block: "nearest" });
+      card.querySelector(".rv-note").focus();
+      return true;
+    }
+    if (key in STEPS) this.move(STEPS[key]);
+    else if (this.isInView(active)) {
+      this.save(active, VERDICTS[key]);
+      this.move(1);
+      this.marked = active;
+    }
+    this.reveal();
     return true;
   }
 
+  move(step) {
+    this.select(this.cards[this.cards.indexOf(this.active) + step] ?? this.active);
+  }
+
+  select(card) {
+    Object.assign(this, { active: card, marked: null });
+    this.draw();
+  }
+
+  /** Whether its middle is on screen, and below the wish that sticks to the top. */
+  isInView(card) {
+    const { top, bottom } = card.getBoundingClientRect();
+    const middle = (top + bottom) / 2;
+    return middle > Math.max(this.parts.form.getBoundingClientRect().bottom, 0) && middle < window.innerHeight;
+  }
+
+  reveal() {
+    this.active?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** The cursor keeps up with the wheel, but not while a note is being written on the card before it. */
+  onScroll() {
+    if (!this.active || this.isInView(this.active) || document.activeElement.matches(".rv-note")) return;
+    const first = this.cards.find((card) => this.isInView(card));
+    if (first) this.select(first);
+  }
+
   draw() {
-    this.cards.forEach((card, index) => {
-      card.toggleAttribute("data-active", index === this.active);
-      card.querySelector(".rv-yes").setAttribute("aria-pressed", this.results[index].relevant === true);
-      card.querySelector(".rv-no").setAttribute("aria-pressed", this.results[index].relevant === false);
-    });
+    for (const card of this.cards) {
+      card.toggleAttribute("data-active", card === this.active);
+      for (const button of all(card, "[data-key]")) {
+        button.setAttribute("aria-pressed", relevanceOf(card) === VERDICTS[button.dataset.key]);
+      }
+    }
   }
 }

@@ -1,26 +1,29 @@
 import itertools
 import random
+import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import httpx
 
-from app.access import NAME_COOKIE
+from app.access import NAME_COOKIE, TOKEN_COOKIE
 from app.tabs.review.api import PATH
 from benchmarks.harness import REPOSITORY
 from engine.reviews.records import Judgement
 from engine.reviews.store import Store
+from tests.app.tabs.review.server import TOKEN
 from tests.engine.reviews.stores import BEDROOM, POOL, add_photos
 
 WRITERS, KILLS = 5, 20
 
 
 def write_until_stopped(url, name, photos, acknowledged, progress, stop):
-    with httpx.Client(base_url=url, cookies={NAME_COOKIE: name}, timeout=120) as client:
+    with httpx.Client(base_url=url, cookies={NAME_COOKIE: name, TOKEN_COOKIE: quote(TOKEN)}, timeout=120) as client:
         for count in itertools.count():
             photo, note = photos[count % len(photos)], f"{name} {count}"
             try:
@@ -46,14 +49,16 @@ def test_sigkill_loses_no_acknowledged_judgement(store):
             for number in range(WRITERS)
         ]
         try:
-            for _ in range(KILLS):
-                with subprocess.Popen(command, cwd=REPOSITORY, pass_fds=[listener.fileno()]) as server:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            with subprocess.Popen(command, cwd=REPOSITORY, pass_fds=[listener.fileno()], **pipes) as killer:
+                for _ in range(KILLS):
                     time.sleep(0.1)  # the last server's answers are all in
                     progress.clear()
-                    served = progress.wait(timeout=120)
+                    assert progress.wait(timeout=120)
                     time.sleep(chance.uniform(0, 0.2))
-                    server.kill()
-                assert served
+                    print(file=killer.stdin, flush=True)
+                    assert int(killer.stdout.readline()) == -signal.SIGKILL
+                killer.communicate()
         finally:
             stop.set()
     for writer in writers:

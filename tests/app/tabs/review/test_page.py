@@ -1,73 +1,19 @@
-"""The real page behind sign-in, on a tiny scorer. The tests share one server, and each has photos of its own."""
+"""The Review tab from end to end."""
 
 import json
 import re
 import zipfile
-from types import SimpleNamespace
 
 import httpx
-import numpy as np
-import pytest
 from gradio_client import Client
 from playwright.sync_api import expect
 
 from app.tabs.review.api import PATH
-from benchmarks.harness import serving
-from engine.catalog.store import Catalog
-from engine.homes.facts import Facts, Item, RoomFacts
-from engine.homes.home import Home
 from engine.photos.models.adapter import Manifest
 from engine.reviews.judging import Judging
-from engine.reviews.store import Store
+from tests.app.tabs.review.steps import PASSWORD, click, open_review, press, shown, sign_in
 from tests.engine.reviews.stores import BEDROOM, EXTERIOR, IRRELEVANT, MODEL, POOL, add_photos, draw
 from tests.train.scorer.commands import run
-
-PASSWORD = "correct horse"
-
-
-@pytest.fixture(scope="module")
-def site(tiny_adapter, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    rooms = [RoomFacts("r", "LivingRoom", 20, (Item(piece),)) for piece in ("Desk", "Desk", "Piano")]
-    homes = [Home(f"home-{n}", "A <i>plain</i> home.", Facts((room,))) for n, room in enumerate(rooms)]
-    Catalog.assemble(folder / "catalog", homes, [np.zeros((0, 0))] * len(homes), None, "test").save()
-    env = {"ROOMLENS_REVIEWERS": f"Ana:{PASSWORD},Ben:{PASSWORD}", "GRADIO_TEMP_DIR": str(folder / "cache")}
-    options = ("--store", folder / "store", "--catalog", folder / "catalog", "--adapter", tiny_adapter)
-    with serving(*options, env=env) as url:
-        yield SimpleNamespace(url=url, store=Store(folder / "store"), cache=folder / "cache")
-
-
-def idle(page):
-    expect(page.locator(".rv")).to_have_attribute("aria-busy", "false")
-
-
-def press(page, keys):
-    for key in keys.split():
-        idle(page)
-        page.keyboard.press(key)
-    idle(page)
-
-
-def open_review(page, site):
-    page.goto(site.url)
-    page.get_by_role("tab", name="Review").click()
-
-
-def sign_in(page, name, blind=False, password=PASSWORD):
-    page.get_by_label("Your name").fill(name)
-    page.get_by_label("Password").fill(password)
-    page.get_by_label("Start blind").set_checked(blind)
-    page.get_by_label("Password").press("Enter")
-    idle(page)
-
-
-def click(page, name):
-    page.locator(".rv").get_by_role("button", name=name).click()
-    idle(page)
-
-
-def shown(page):
-    return page.locator(".rv-workspace").get_attribute("data-photo")
 
 
 def test_two_annotators_label_by_keyboard_settle_export_and_train(page, site, tiny_models, tmp_path):
@@ -76,6 +22,9 @@ def test_two_annotators_label_by_keyboard_settle_export_and_train(page, site, ti
     sign_in(page, "Ana")
     assert shown(page) == bedroom
     expect(page.locator("[data-prefilled]")).to_have_count(6)
+    press(page, "e 4")
+    page.get_by_label("Dark").check()
+    page.get_by_label("Big windows").check()
     press(page, "Enter s u")  # confirms the bedroom, skips the exterior, and thinks better of it
     assert shown(page) == exterior
     expect(page.get_by_role("radiogroup", name="Spatial legibility")).to_have_count(0)
@@ -108,6 +57,8 @@ def test_two_annotators_label_by_keyboard_settle_export_and_train(page, site, ti
     assert rows["0.jpg"].items() >= (BEDROOM | {"room_type": "twin"}).items()
     assert rows["1.jpg"]["geometric_completeness"] == {"front": 4, "side": 1, "roof": 4}
     assert rows["2.jpg"].items() >= POOL.items()
+    extras = [[rows[name][key] for key in ("appeal", "flaws", "features")] for name in ("0.jpg", "1.jpg")]
+    assert extras == [[4, ["dark"], ["big_windows"]], [None, None, None]]
     site.store.refresh()
     assert list(site.store.dossier(pool).blind_votes) == ["ben"]
     assert site.store.picture(pool).read_bytes() not in {path.read_bytes() for path in site.cache.rglob("*.*")}
