@@ -1,21 +1,26 @@
-"""What a stranger gets: a Space, a wheel and a git URL, from the last commit, in one clean environment."""
+"""What a stranger gets: a Space, a wheel and a git URL, from the last commit, in one clean environment.
+
+Its Python is the one that the Space asks for, whichever runs the tests.
+"""
 
 import os
 import shutil
 import subprocess
-import sys
 
 import httpx
+import numpy as np
 import pytest
 import yaml
 from gradio_client import Client, handle_file
 from packaging.requirements import Requirement
+from PIL import Image
 
 import assets
 from app.tabs.review import api as review_api
 from benchmarks.harness import REPOSITORY, serving
 from engine.models import defaults
 from tests.commands import records
+from tests.engine.scenes.gltfs import Gltf
 
 pytestmark = pytest.mark.install
 PHOTO = min(assets.EXAMPLE_PHOTOS.glob("*.webp"), default=None)
@@ -38,6 +43,28 @@ def does_both_jobs(url):
     return bool(found[0]["met"]) and scored["main"] == "room_interior"
 
 
+def renders_a_red_sofa(folder, **how):
+    (report,) = records("render", Gltf(folder).room().sofa().save(), "--out", folder / "gallery", **how)
+    red, green, _ = np.array(Image.open(folder / "gallery" / report["views"][0]["file"]), dtype=int).T
+    return (red > 2 * green).mean() > 0.02
+
+
+def python_of(version, folder):
+    """An interpreter on the PATH, else one that micromamba puts in `folder`."""
+    found = shutil.which(f"python{version}")
+    # Run, not just found: pyenv has a stub for each inactive version, and Debian ships ensurepip apart.
+    if found and subprocess.run([found, "-c", "import ensurepip, venv"], capture_output=True).returncode == 0:
+        return found
+    if not shutil.which("micromamba"):
+        pytest.fail(
+            f"This test needs Python {version}. Put a python{version} that can make a venv on the PATH, "
+            "or micromamba, which will fetch one.",
+            pytrace=False,
+        )
+    run("micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge", f"python={version}")
+    return folder / "bin" / "python"
+
+
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clone")
@@ -47,12 +74,13 @@ def clone(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def environment(clone, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", folder)
-    pinned = f"gradio=={front_matter(clone)['sdk_version']}"  # as a Space adds it
+    space, scratch = front_matter(clone), tmp_path_factory.mktemp("environment")
+    run(python_of(space["python_version"], scratch / "python"), "-m", "venv", folder := scratch / "venv")
+    assert (folder / "lib" / f"python{space['python_version']}").is_dir()
+    pinned = f"gradio=={space['sdk_version']}"  # as a Space adds it
     run(folder / "bin/pip", "install", "--quiet", "--no-compile", "-r", clone / "requirements.txt", pinned)
     yield folder
-    shutil.rmtree(folder)
+    shutil.rmtree(scratch)
 
 
 def test_the_front_matter_keeps_the_hubs_rules(clone):
@@ -88,6 +116,7 @@ def test_an_installed_roomlens_works_offline_and_leaves_its_files_alone(source, 
     here = {"command": command, "cwd": tmp_path, "env": os.environ | ELSEWHERE}
     assert records("search", "green sofa", **here)[0]["results"][0]["met"]
     assert records("score", PHOTO, **here)[0]["main"] == "room_interior"
+    assert renders_a_red_sofa(tmp_path, **here)
     unreachable = {"HF_ENDPOINT": "http://127.0.0.1:9"}
     with serving(command=[*command, "serve"], cwd=tmp_path, env=ELSEWHERE | unreachable) as url:
         assert does_both_jobs(url)

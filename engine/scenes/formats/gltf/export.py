@@ -27,9 +27,7 @@ def export_glb(scene: Scene) -> bytes:
         sources[name := f"material {len(sources)}"] = material
         return _exported(name, material, one_sided)
 
-    floors = shapely.union_all([room.outline for room in scene.rooms])
-    x, z = floors.envelope.centroid.coords[0]
-    centred = trimesh.transformations.translation_matrix([-x, 0, -z])  # a viewer orbits the origin
+    centred = trimesh.transformations.translation_matrix(-centre_of(scene))
     for part in scene.parts:
         for surface in part.surfaces if part.role not in (Role.CEILING, Role.SCENERY) else ():
             visual = trimesh.visual.TextureVisuals(surface.uv, convert(surface.material, part.role is Role.WALL))
@@ -39,6 +37,12 @@ def export_glb(scene: Scene) -> bytes:
             name = part.instance_id or f"{part.room_id} {part.role.name.lower()}"
             home.add_geometry(mesh, geom_name=name, transform=centred)
     return home.export(file_type="glb", include_normals=True, tree_postprocessor=lambda tree: _wrap(tree, sources))
+
+
+def centre_of(scene: Scene) -> np.ndarray:
+    """The point that becomes the origin, which a viewer orbits."""
+    x, z = shapely.total_bounds([room.outline for room in scene.rooms]).reshape(2, 2).mean(axis=0)
+    return np.array([x, 0, z])
 
 
 def _exported(name: str, material: Material, one_sided: bool) -> PBRMaterial:
