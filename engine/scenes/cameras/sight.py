@@ -67,7 +67,7 @@ class Sight:
             (number, surface)
             for number, part in enumerate(scene.parts)
             for surface in part.surfaces
-            if part.role is Role.FURNITURE or not surface.material.glass
+            if part.role in (Role.FURNITURE, Role.FLOOR) or not surface.material.glass
         ]
         numbers, surfaces = zip(*solid, strict=True)
         self._part_of_face = np.append(np.repeat(numbers, [len(surface.faces) for surface in surfaces]), SKY)

@@ -8,6 +8,7 @@ from engine.storage.errors import RoomlensError
 
 MAX_UNPACKED = 2**30  # bytes: several times a furnished home with its textures
 MAX_FILES = 10_000
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile puts no bound on the memory that the others take
 
 
 def unpack(archive: Path, folder: Path) -> list[Path]:
@@ -17,8 +18,8 @@ def unpack(archive: Path, folder: Path) -> list[Path]:
             return [Path(opened.extract(member, folder)) for member in _members(opened, archive.name)]
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
         raise RoomlensError(f"{archive.name} is not a zip file, or is damaged.") from error
-    except RuntimeError as error:  # zipfile's word for a password, and for a method that it lacks
-        raise RoomlensError(f"{archive.name} has a password or an unusual compression. Zip it plainly.") from error
+    except RuntimeError as error:  # zipfile's word for any encryption
+        raise RoomlensError(f"{archive.name} has a password. Zip it without one.") from error
     except OSError as error:
         raise RoomlensError(f"Cannot unpack {archive.name}: {error.strerror or error}.") from error
 
@@ -30,6 +31,8 @@ def _members(opened: zipfile.ZipFile, name: str) -> list[zipfile.ZipInfo]:
         raise RoomlensError(f"{name} holds more than the limit of {MAX_FILES:,} files.")
     if sum(member.file_size for member in members) > MAX_UNPACKED:
         raise RoomlensError(f"{name} unpacks to more than the limit of {MAX_UNPACKED // 2**20:,} MB.")
+    if any(member.compress_type not in METHODS for member in members):
+        raise RoomlensError(f"{name} has an unusual compression. Zip it with the usual one, Deflate.")
     wanted = []
     for member in members:
         member.filename = member.filename.replace("\\", "/")  # as PowerShell writes them

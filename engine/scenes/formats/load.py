@@ -13,7 +13,7 @@ from engine.scenes.formats.glb import GLTF_SUFFIXES, load_glb
 from engine.scenes.scene import Scene
 from engine.storage.errors import RoomlensError
 
-OTHER_FORMATS = (".3ds", ".blend", ".dae", ".fbx", ".ifc", ".max", ".obj", ".ply", ".skp", ".stl", ".usd", ".usdz")
+SUFFIXES = (*GLTF_SUFFIXES, ".json", ".zip")
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Options:
 
 def load_scene(path: Path, options: Options) -> Scene:
     """From 3D-FRONT's JSON, a GLB or glTF file, or a zip of one with its files."""
-    if path.suffix.lower() in OTHER_FORMATS:
-        raise RoomlensError(f"Roomlens cannot read {path.suffix} files. Export {path.name} as glTF (.glb).")
+    if path.suffix.lower() not in SUFFIXES:
+        raise RoomlensError(f"{path.name} is not a .glb, .gltf, .json or .zip file. Export a 3D model as glTF (.glb).")
     if path.suffix.lower() != ".zip":
         return _load(path, options, path.parent)
     with tempfile.TemporaryDirectory() as scratch:

@@ -53,7 +53,7 @@ def light_room(sight: Sight, room: Room) -> Rig:
         and part.category != "Curtain"
     ]
     outdoors = room.type in OUTDOOR_ROOMS
-    around = np.flatnonzero(shapely.dwithin(footprints, room.outline, 0.02))
+    around = np.flatnonzero(shapely.dwithin(footprints, room.outline, 0.02) & (sight.roles[:-1] != Role.SCENERY.value))
     casters: tuple[list | np.ndarray, ...] = (
         standing,
         standing if windows else [],

@@ -23,7 +23,6 @@ BULK = (0.05, 0.95)  # of the triangles along each axis
 SPECK = 0.5  # metres: if the bulk is smaller, what looks like a room is the dome of a sky
 LOFTY = 4.5  # metres: a higher room is a hall, or is not in metres
 TABLE_TOPS = 1.4  # metres: in a real hall, most of the lower things end under this
-MIN_GUESSED_AREA = 6  # square metres: scaled to the height of a wall, a wardrobe or a crate has less
 LID_OVERLAP = 0.05  # metres by which an added ceiling rests on the walls
 
 
@@ -102,8 +101,9 @@ def _find_scale(soup: Soup) -> _Reading:
         "If you know its unit, use --units"
     )
     guessed = _read(soup, DEFAULT_HEIGHT / height, note)
-    roomy = any(space.outline.area >= MIN_GUESSED_AREA for space in guessed.spaces)
-    return guessed if roomy and guessed.believable else in_metres
+    # Scaled to the height of a wall, any crate is one bare room.
+    is_a_home = len(guessed.spaces) > 1 or any(space.furnished for space in guessed.spaces)
+    return guessed if is_a_home and guessed.believable else in_metres
 
 
 def _lid(room: Room) -> Part:

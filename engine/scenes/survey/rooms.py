@@ -46,8 +46,10 @@ class Space:
     outline: shapely.Polygon
     floor: float
     ceiling: float
-    roofed: bool
-    enclosed: bool  # by walls of full height, or by the end of its floor
+    roofed: bool = False
+    enclosed: bool = False  # by walls of full height, or by the end of its floor
+    walled_in: bool = False  # by walls alone
+    furnished: bool = False
 
 
 def find_spaces(soup: Soup) -> list[Space]:
@@ -71,11 +73,18 @@ def find_spaces(soup: Soup) -> list[Space]:
 
 
 def indoors(spaces: list[Space]) -> list[Space]:
-    """Where the top storey has a roof, so has every room. Many models leave it off, to be looked into."""
+    """Where the top storey has a roof, a space without one is a yard, unless it is plainly lived in.
+
+    Many models leave the roof off, or some ceilings, to be looked into.
+    """
     rooms = [space for space in spaces if space.enclosed] or spaces
     top = max((room.floor for room in rooms), default=0) - HEADROOM
     roofs = [room.roofed for room in rooms if room.floor > top]
-    return [room for room in rooms if room.roofed] if 2 * sum(roofs) >= len(roofs) else rooms
+    return (
+        [room for room in rooms if room.roofed or (room.walled_in and room.furnished)]
+        if 2 * sum(roofs) >= len(roofs)
+        else rooms
+    )
 
 
 def open_floor(soup: Soup) -> list[Space]:
@@ -85,7 +94,7 @@ def open_floor(soup: Soup) -> list[Space]:
         return []
     level = _commonest(points[:, 1])
     outline = shapely.oriented_envelope(shapely.multipoints(points[np.abs(points[:, 1] - level) <= SAME_LEVEL, ::2]))
-    return [Space(outline, level, level + DEFAULT_HEIGHT, False, False)] if outline.area >= MIN_AREA else []
+    return [Space(outline, level, level + DEFAULT_HEIGHT)] if outline.area >= MIN_AREA else []
 
 
 def as_rooms(spaces: list[Space]) -> list[Room]:
@@ -187,8 +196,9 @@ def _measured(soup: Soup, outline: shapely.Polygon, level: float, walls: shapely
 
     overhead = soup.distance(points[bare] + HEADROOM * UP, UP) + HEADROOM
     roofed = bool(np.median(overhead) < HIGHEST)
+    furnished = _furnished(soup, points, floor)
     boxed = np.mean(closed[:, 0] & (np.abs(soup.normals[faces[:, 0], 1]) < UPRIGHT)) >= BOXED
-    if roofed and not boxed and np.std(overhead[overhead < HIGHEST]) > PITCHED and not _furnished(soup, points, floor):
+    if roofed and not boxed and np.std(overhead[overhead < HIGHEST]) > PITCHED and not furnished:
         return None  # a loft that nobody lives in, or the crown of a tree
     height = np.median(overhead) if roofed else heights[walled >= WALLED].max()
     ceiling = floor + float(height if height > HEADROOM else DEFAULT_HEIGHT)
@@ -198,7 +208,7 @@ def _measured(soup: Soup, outline: shapely.Polygon, level: float, walls: shapely
     no_wall = ~shapely.dwithin(walls, shapely.points(rim[:, ::2]), 2 * STEP)
     runs_on = np.abs(soup.distance(beyond, -UP) - HEADROOM) <= SAME_LEVEL
     enclosed = (no_wall & runs_on).mean() <= OPEN_TO_GROUND and (roofed or cut > WAIST)
-    return Space(outline, floor, ceiling, roofed, bool(enclosed))
+    return Space(outline, floor, ceiling, roofed, bool(enclosed), bool(no_wall.mean() <= OPEN_TO_GROUND), furnished)
 
 
 def _furnished(soup: Soup, landings: np.ndarray, floor: float) -> bool:

@@ -10,34 +10,40 @@ TURNS: dict[Up, np.ndarray] = {
     "z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
     "-z": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
 }
-Y, Z = 1, 2
+X, Y, Z = range(3)
 SQUARE = 0.99  # the cosine within which a face is square to an axis
 ALONG = 0.2  # and within which it runs along it
 TOUCHING = 0.01  # of a wall's height
 PLANE = 0.5  # of that height squared: the least area of a floor or a wall
 STOREY = (2.2, 3.6)  # metres
-MARGIN = 0.05  # of evidence for Z over Y: about one sofa in a closed room
-STOREY_EVIDENCE = 0.08  # enough where nothing is seen to stand, as in a scan, which is one object
+CLEARLY = 0.15  # the lead in standing that Z needs: a fitted kitchen leans on one wall by nearly as much
+NOISE = 0.03
+TALL = 0.75  # walls are the tallest quarter of what is upright, even in a room full of cupboards
 
 
 def find_up(soup: Soup) -> Up:
     """Things stand on the floor and stop short of the ceiling, but lean on one wall as often as on its opposite."""
     height_y, height_z = wall_height(soup, Y), wall_height(soup, Z)
     scale = min(height_y, height_z) or max(height_y, height_z)
-    (starts_y, ends_y), (starts_z, ends_z) = _on_planes(soup, Y, scale), _on_planes(soup, Z, scale)
-    touching = max(starts_y + ends_y, starts_z + ends_z) or 1
-    standing_y, standing_z = (starts_y - ends_y) / touching, (starts_z - ends_z) / touching
-    evidence = abs(standing_z) - abs(standing_y) + STOREY_EVIDENCE * (_is_storey(height_z) - _is_storey(height_y))
-    if evidence <= MARGIN:
+    starting, ending = np.transpose([_on_planes(soup, axis, scale) for axis in (X, Y, Z)])
+    standing = (starting - ending) / ((starting + ending).max() or 1)
+    x, y, z = np.abs(standing)
+    if _is_storey(height_y):
+        turned = _is_storey(height_z) and standing[Z] > max(x, y) + CLEARLY
+    elif _is_storey(height_z):
+        turned = z > y - NOISE  # the height decides where nothing is seen to stand, as in a scan, which is one object
+    else:
+        turned = z > max(x, y) + CLEARLY
+    if not turned:
         return "y"
-    return "-z" if standing_z < -MARGIN else "z"
+    return "-z" if standing[Z] < -NOISE else "z"
 
 
 def wall_height(soup: Soup, axis: int = Y) -> float:
     """How high the walls would be if `axis` were up: the height of the objects with most of the upright area."""
     heights = np.ptp(soup.object_bounds[:, :, axis], axis=1)
     upright = np.bincount(soup.object, soup.areas * (np.abs(soup.normals[:, axis]) < ALONG))
-    return weighted_quantile(heights, upright * heights)
+    return weighted_quantile(heights, upright * heights, TALL)
 
 
 def _on_planes(soup: Soup, axis: int, scale: float) -> tuple[float, float]:

@@ -15,6 +15,7 @@ HAIRLINE = 0.012  # half the width that a cut face is given: closes the cracks b
 SHORTEST = 0.2  # an object narrower than this is a cord, a stem or a leaf
 CUPBOARD_TOP, CUPBOARD_WIDTH = 2.45, 3.6  # the most; a wardrobe or a curtain reaches above the doors, but is no wall
 WALL_SHARE = 0.75  # of what is cut reaches at least as high as the lowest walls
+MAX_SEGMENTS = 20_000  # enough for the scan of a large flat; a wood round a house has more, and would take minutes
 STEP = 0.05  # between rays at a wall
 STAND_BACK = 0.1
 THICKEST = 0.55  # a ray that gets this far into a wall has gone through it
@@ -41,12 +42,13 @@ def cut_walls(soup: Soup, floor: float, height: float) -> tuple[shapely.Geometry
     tops, widths = bounds[:, 1, 1], np.ptp(bounds[:, :, ::2], axis=1).max(axis=1)
     lowest_walls = min(weighted_quantile(tops, lengths, 1 - WALL_SHARE), floor + CUPBOARD_TOP)
     is_wall = (widths >= SHORTEST) & ((tops >= lowest_walls - STEP) | (widths > CUPBOARD_WIDTH)) & (lengths > 0)
-    if not is_wall.any():
+    longest = np.flatnonzero(is_wall)[np.argsort(-lengths[is_wall])[:MAX_SEGMENTS]]
+    if not len(longest):
         return shapely.Polygon(), shapely.Polygon()
-    lines = shapely.line_merge(shapely.multilinestrings(segments[is_wall].round(4))).simplify(HAIRLINE / 2)
+    lines = shapely.line_merge(shapely.multilinestrings(segments[longest].round(4))).simplify(HAIRLINE / 2)
     walls = shapely.union_all(shapely.buffer(shapely.get_parts(lines), HAIRLINE, cap_style="square", quad_segs=1))
     # Walls meet at right angles, so four times their bearing is the same for all.
-    bearing = np.angle(np.sum((lengths * np.exp(4j * np.arctan2(dz, dx)))[is_wall])) / 4
+    bearing = np.angle(np.sum((lengths * np.exp(4j * np.arctan2(dz, dx)))[longest])) / 4
     box = rotate(walls, -bearing, (0, 0), use_radians=True).envelope
     return walls, rotate(box, bearing, (0, 0), use_radians=True)
 

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -79,3 +80,10 @@ def test_a_glb_that_is_no_home_is_refused(tmp_path, content, message):
 def test_torch_can_be_loaded_after_rendering():
     script = "from engine.scenes.render.renderer import Renderer\nwith Renderer():\n    import open_clip"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_opengl_loaded_for_another_platform_is_named():
+    script = "import OpenGL.platform\nfrom engine.scenes.render.context import open_context\nopen_context()"
+    environment = os.environ | {"PYOPENGL_PLATFORM": "glx"}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert "Set PYOPENGL_PLATFORM=egl" in done.stderr

@@ -49,6 +49,13 @@ def test_the_way_up_and_the_unit_are_recognised_and_said(gltf, up, units, ceilin
     assert ("Z up" in said, "--units" in said) == (up != "y", units != "m")
 
 
+def test_a_kitchen_that_hangs_on_one_wall_is_not_turned_onto_it(gltf):
+    gltf.room(ceiling=True)
+    for x in np.arange(0.1, 4, 0.7):
+        gltf.box((x, 1.4, 0), (x + 0.6, 2.1, 0.35))
+    assert gltf.load().warnings == ()
+
+
 def test_what_the_user_says_overrides_and_is_not_remarked_on(gltf):
     gltf.room().sofa().transform(TURNS["z"].T / METRES["ft"])
     scene = gltf.load(up="z", units="ft")
@@ -84,6 +91,10 @@ def test_a_walled_yard_beside_a_roofed_house_is_no_room(gltf):
     scene = gltf.room(ceiling=True).room(x=5.1, walls="nse").load()
     assert rooms_of(scene) == [(0, 20)] and scene.rooms[0].outline.centroid.x < 5
     assert "outdoors" in scene.warnings[0]
+
+
+def test_a_furnished_room_counts_though_only_its_neighbour_has_a_ceiling(gltf):
+    assert rooms_of(gltf.room().sofa().room(x=5.1, walls="nse", ceiling=True).load()) == [(0, 20), (0, 20)]
 
 
 def test_every_storey_has_its_pictures_and_its_plan(gltf, renderer):

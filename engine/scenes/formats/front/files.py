@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from engine.scenes.formats.front.models import MODEL_FILE, TEXTURE_FILE, Stamp, stamp
+from engine.scenes.formats.records import without_nulls
 from engine.scenes.scene import MAX_ROOMS, check_bytes
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, file_digest
@@ -25,13 +26,7 @@ Vector = tuple[float, float, float]
 
 class _Record(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True, protected_namespaces=())
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, record: Any) -> Any:
-        return (
-            {key: value for key, value in record.items() if value is not None} if isinstance(record, dict) else record
-        )
+    _null_is_absent = model_validator(mode="before")(without_nulls)
 
 
 class Labels(_Record):

@@ -15,6 +15,8 @@ from engine.scenes.scene import Node, Surface, check_triangles
 from engine.storage.errors import RoomlensError
 
 MAX_PLACED = 100_000  # meshes times their materials; each costs a tenth of a millisecond, however small
+LEAST_WIDTHS = {"POSITION": 3, "NORMAL": 3, "COLOR_0": 3}
+FARTHEST = 1e9  # in any unit, and as a scale: beyond it, areas overflow
 FLATTENED = 1e-6  # of a mesh's size, in place of a scale of zero, by which modellers flatten a box into a sheet
 
 
@@ -35,7 +37,9 @@ class Nodes:
             name = node.name or self._gltf.meshes[node.mesh].name or f"node {index}"
             # The joints alone place a skinned mesh.
             for matrix in pose @ self._instances(node) if node.skin is None else [np.eye(4)]:
-                if np.linalg.matrix_rank(linear := matrix[:3, :3]) > 1:
+                if not (np.abs(matrix) < FARTHEST).all():
+                    self.broken += sum(len(surface.faces) for surface in surfaces)
+                elif np.linalg.matrix_rank(linear := matrix[:3, :3]) > 1:
                     self.placed.append(
                         Node(name, tuple(moved(s, _invertible(linear), matrix[:3, 3]) for s in surfaces))
                     )
@@ -102,13 +106,13 @@ class Nodes:
         if skin is not None and "JOINTS_0" in attributes:
             attributes |= self._skinned(attributes, pick(self._gltf.skins, skin, "skin"))
         vertices, finish = attributes["POSITION"].astype(np.float32), self._materials.finish(primitive.material)
-        if vertices.shape[1] != 3 or any(len(values) != len(vertices) for values in attributes.values()):
+        if any(len(a) != len(vertices) or a.shape[1] < LEAST_WIDTHS.get(name, 1) for name, a in attributes.items()):
             raise Damaged("the attributes of a mesh do not fit its vertices")
         corners = np.arange(len(vertices)) if indices is None else indices.astype(np.intp)
         if corners.max(initial=-1) >= len(vertices):
             raise Damaged("a mesh refers to a vertex that it does not have")
         faces = _faces(corners, schema.TRIANGLES if primitive.draco else primitive.mode)
-        sound = np.isfinite(vertices[faces]).all(axis=(1, 2))
+        sound = (np.abs(vertices[faces]) < FARTHEST).all(axis=(1, 2))  # which a NaN is not
         self.broken += int((~sound).sum())
 
         colours = attributes.get("COLOR_0")

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
+from engine.scenes.formats.records import without_nulls
 from engine.scenes.scene import MAX_TRIANGLES, Wrap
 
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
@@ -38,7 +39,8 @@ def _within(extensions: str | tuple[str, ...], *keys: str) -> FieldInfo:
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, frozen=True, allow_inf_nan=False)
+    _null_is_absent = model_validator(mode="before")(without_nulls)
 
 
 class Buffer(_Record):
@@ -73,7 +75,7 @@ class Meshopt(_Range):
 
 
 class BufferView(_Range):
-    byte_stride: PositiveInt | None = None
+    byte_stride: NonNegativeInt = 0  # none: the rows follow each other
     meshopt: Annotated[Meshopt | None, _within(MESHOPT)] = None
 
 
