@@ -96,7 +96,7 @@ def _random_shot(room: Room, random: np.random.Generator) -> Shot:
     """Anywhere in the room, facing any way, with our height and lens."""
     corners = np.reshape(room.outline.bounds, (2, 2))
     while True:
-        x, z = random.uniform(*corners)
+        x, z = random.uniform(corners[0], corners[1], size=2)
         if shapely.contains_xy(room.outline, x, z):
             position = np.array([x, room.floor + EYE_HEIGHT, z])
             return Shot(room, level_camera(position, random.uniform(0, 2 * np.pi), field_of_view(room)))

@@ -200,7 +200,7 @@ def check_triangles(name: str, count: int) -> None:
         raise RoomlensError(f"{name} has more than the limit of {MAX_TRIANGLES:,} triangles.")
 
 
-def check_extent(name: str, rooms: Sequence[Room]) -> None:
+def check_extent(name: str, rooms: Sequence[Room], advice: str) -> None:
     extent = np.ptp(shapely.total_bounds([room.outline for room in rooms]).reshape(2, 2), axis=0).max()
     if not extent <= MAX_EXTENT:
-        raise RoomlensError(f"{name} is {extent:.0f} units across. Homes are read in metres, up to {MAX_EXTENT:.0f}.")
+        raise RoomlensError(f"{name} is {extent:.0f} m across, and the limit is {MAX_EXTENT:.0f} m. {advice}")

@@ -23,6 +23,7 @@ BULK = (0.05, 0.95)  # of the triangles along each axis
 SPECK = 0.5  # metres: if the bulk is smaller, what looks like a room is the dome of a sky
 LOFTY = 4.5  # metres: a higher room is a hall, or is not in metres
 TABLE_TOPS = 1.4  # metres: in a real hall, most of the lower things end under this
+ADVICE = "If it is a home, say how to read it with --up and --units."
 LID_OVERLAP = 0.05  # metres by which an added ceiling rests on the walls
 
 
@@ -57,9 +58,7 @@ def survey(path: Path, nodes: Sequence[Node], up: Up | None, units: Units | None
     soup, spaces = reading.soup, reading.spaces
     inside = sorted(indoors(spaces) or open_floor(soup), key=lambda space: -space.outline.area)
     if not inside:
-        raise RoomlensError(
-            f"{path.name} has no floor of {MIN_AREA} m² or more. If it is a room, try --up and --units."
-        )
+        raise RoomlensError(f"{path.name} has no floor of {MIN_AREA} m² or more. {ADVICE}")
     notes += [
         reading.note,
         "" if spaces else "It has no walls round a floor, so its largest level is taken for one room",
@@ -71,7 +70,7 @@ def survey(path: Path, nodes: Sequence[Node], up: Up | None, units: Units | None
         }
     )
     rooms = as_rooms(inside[:MAX_ROOMS])
-    check_extent(path.name, rooms)
+    check_extent(path.name, rooms, ADVICE)
     linear = reading.scale * TURNS[axis]
     nodes = [replace(node, surfaces=tuple(moved(s, linear, np.zeros(3)) for s in node.surfaces)) for node in nodes]
     lids = [_lid(room) for room, space in zip(rooms, inside, strict=False) if not space.roofed]

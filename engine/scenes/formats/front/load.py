@@ -57,7 +57,7 @@ def load_front(scene_json: Path, models: Path | None, textures: Path | None) -> 
     if not shell.rooms:
         raise RoomlensError(f"{scene_json.name} has no room with a floor.")
 
-    check_extent(scene_json.name, shell.rooms)
+    check_extent(scene_json.name, shell.rooms, "3D-FRONT is read in metres.")
     building, openings = shell.finish()
     skipped = {"References that match nothing": unmatched, "Meshes with broken numbers": shell.broken_meshes}
     warnings = (*counted({**skipped, **furnisher.skipped}), *dict.fromkeys(furnisher.warnings))
