@@ -88,9 +88,10 @@ def details(home: Home, units: Units) -> list[tuple[str, str]]:
 def side_by_side(homes: Sequence[Home], units: Units) -> dict[str, dict[str, str]]:
     """For each label, the value of each home that has one, by its id."""
     table: dict[str, dict[str, str]] = defaultdict(dict)
-    for home in homes:
-        for label, value in details(home, units):
-            table[label].setdefault(home.id, value)
+    known = {home.id: details(home, units) for home in homes}
+    for home_id in sorted(known, key=lambda home_id: -len(known[home_id])):  # the fullest gives the rows their order
+        for label, value in known[home_id]:
+            table[label].setdefault(home_id, value)
     return table
 
 
