@@ -31,6 +31,9 @@ class Backbone:
         except (OSError, RuntimeError, ValueError) as error:
             raise SetupError(f"Cannot load the open_clip model {name}: {error}") from error
         self.model = model.to(hardware.device, hardware.dtype).eval().requires_grad_(False)
+        for module in self.model.visual.modules():
+            if hasattr(module, "fused_attn"):  # timm's switch
+                module.fused_attn = hardware.fuses_attention
 
     def encode_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """(len(images), width) float32 unit vectors."""

@@ -20,6 +20,11 @@ class Hardware:
         """Pictures per pass. A CPU gains nothing from large batches, and small ones show results sooner."""
         return {"cuda": 64, "mps": 16}.get(self.device.type, 4)
 
+    @property
+    def fuses_attention(self) -> bool:
+        """Whether torch's fused kernel beats two matrix products. See `engine.models.attention`."""
+        return (self.device.type, self.dtype) != ("cpu", torch.bfloat16)
+
 
 def best_hardware() -> Hardware:
     if torch.cuda.is_available():

@@ -2,12 +2,15 @@
 
 import inspect
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from PIL import Image
 from torch import Tensor, nn
+from torch.nn import functional
 from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature, logging
 
+from engine.models.attention import attention_for
 from engine.models.hardware import Hardware
 from engine.models.hub import model_folder
 from engine.storage.errors import SetupError
@@ -16,22 +19,28 @@ logging.disable_progress_bar()  # transformers draws one for every model that it
 
 
 class Vlm:
-    """`name` is a Hugging Face repository or a local folder; pictures are squashed to `side` pixels."""
+    """`name` is a Hugging Face repository or a local folder; pictures are squashed to `side` pixels.
 
-    def __init__(self, name: str, hardware: Hardware, side: int) -> None:
+    `smooth_positions` fits SmolVLM's table of positions to a `side` that it was not trained at.
+    """
+
+    def __init__(self, name: str, hardware: Hardware, side: int, smooth_positions: bool = False) -> None:
         self.name = name
         self.hardware = hardware
         self.side = side
         try:
             folder = model_folder(name)
             self.processor = AutoProcessor.from_pretrained(folder)
-            model = AutoModelForImageTextToText.from_pretrained(folder, dtype=hardware.dtype, use_safetensors=True)
+            model = AutoModelForImageTextToText.from_pretrained(folder, dtype=hardware.dtype, use_safetensors=True, attn_implementation=attention_for(hardware))
         except (OSError, ValueError) as error:
             raise SetupError(f"Cannot load the image-text model {name}: {error}") from error
         self.model = model.to(hardware.device).eval().requires_grad_(False)
         self.processor.tokenizer.padding_side = "right"
         if hasattr(self.processor.image_processor, "do_image_splitting"):
             self._stop_tiling()
+            if smooth_positions:
+                tower = self.model.get_encoder("image")
+                tower.embeddings = _SmoothPositions(tower.embeddings, side)
 
     def prompt(self, question: str) -> str:
         """The chat up to where the model answers, with a place for one picture."""
@@ -65,3 +74,20 @@ class Vlm:
         images.do_resize = False
         images.max_image_size = {"longest_edge": self.side}
         self.processor.image_seq_len = (self.side // config.vision_config.patch_size // config.scale_factor) ** 2
+
+
+class _SmoothPositions(nn.Module):
+    """SmolVLM picks the nearest of its trained positions for each patch, which skips rows. Interpolating sees better."""
+
+    positions: Tensor
+
+    def __init__(self, trained: Any, side: int) -> None:
+        super().__init__()
+        self.patch_embedding = trained.patch_embedding
+        table = trained.position_embedding.weight
+        grid = table.float().T.unflatten(1, (trained.num_patches_per_side, -1))
+        fitted = functional.interpolate(grid[None], side // trained.patch_size, mode="bicubic")
+        self.register_buffer("positions", fitted.to(table), persistent=False)
+
+    def forward(self, pixel_values: Tensor, patch_attention_mask: Tensor) -> Tensor:
+        return (self.patch_embedding(pixel_values) + self.positions).flatten(2).mT
