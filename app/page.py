@@ -8,8 +8,9 @@ from pathlib import Path
 
 import gradio as gr
 
-from app import api, limits, theme
+from app import limits, theme
 from app.access import decide_access
+from app.api.endpoints import add_endpoints
 from app.tabs import frontend
 from app.tabs.photos.tab import PhotosTab
 from app.tabs.render import tab as render
@@ -53,7 +54,7 @@ class Page:
                     self.workbench.build()
                 with gr.Tab("Render", id="render"):
                     render.build(hosting.models and hosting.models.resolve())
-            api.add_endpoints(engine)
+            add_endpoints(self.demo, engine)
         self.demo.queue(max_size=limits.QUEUE_DEPTH)
 
     def serve(self) -> None:

@@ -1,5 +1,6 @@
 """The command line and the HTTP API give the same answers, and refuse bad input with a message."""
 
+import asyncio
 import json
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ import httpx
 import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
 
 import assets
 from app import limits
@@ -69,8 +72,45 @@ def test_too_many_photos_are_refused(client, tmp_path):
 @pytest.mark.parametrize("meta", [{}, {"meta": {"_type": "gradio.FileData"}}])
 def test_the_servers_own_files_cannot_be_scored(server, tmp_path, meta):
     private = shutil.copy(next(assets.EXAMPLE_PHOTOS.iterdir()), tmp_path)
-    call = httpx.post(f"{server}/gradio_api/call/score", json={"data": [[{"path": private, **meta}]]})
-    assert "event: error" in httpx.get(f"{call.url}/{call.json()['event_id']}", timeout=60).text
+    assert "event: error" in over_plain_http(server, "score", [{"path": private, **meta}])
+
+
+def over_plain_http(server, endpoint, *arguments):
+    call = httpx.post(f"{server}/gradio_api/call/{endpoint}", json={"data": arguments})
+    return httpx.get(f"{call.url}/{call.json()['event_id']}", timeout=120).text
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "arguments", "answer"),
+    [
+        ("search", ["a piano"], "full_matches"),
+        ("search", [], "must be text"),
+        ("search", [{"path": "a", "meta": {"_type": "gradio.FileData"}}], "must be text"),
+        ("search", ["a piano", "3"], "whole number"),
+        ("score", [[]], "event: complete"),
+        ("score", ["a.jpg"], "must be a list"),
+        ("score", [[], "other"], "must be one of quick"),
+    ],
+)
+def test_plain_http_may_leave_out_defaults_and_is_told_what_is_wrong(server, endpoint, arguments, answer):
+    assert answer in over_plain_http(server, endpoint, *arguments)
+
+
+def test_an_mcp_client_can_use_both_tools(server):
+    photo = assets.EXAMPLE_PHOTOS / "bedroom.webp"
+    uploaded = httpx.post(f"{server}/gradio_api/upload", files={"files": (photo.name, photo.read_bytes())}).json()
+
+    async def use_tools():
+        url = f"{server}/gradio_api/mcp/"
+        async with streamable_http_client(url) as (read, write, _), ClientSession(read, write) as session:
+            await session.initialize()
+            found = await session.call_tool("search", {"wish": "a piano"})
+            return found, await session.call_tool("score", {"files": uploaded})
+
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have an event loop in this thread
+        found, scored = apart.submit(asyncio.run, use_tools()).result()
+    assert "full_matches" in found.content[0].text
+    assert "room_interior" in scored.content[0].text
 
 
 def test_search_and_score_are_the_only_endpoints_and_mcp_tools(client, server):

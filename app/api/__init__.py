@@ -1,0 +1,1 @@
+"""`/search` and `/score`, for `gradio_client`, plain HTTP and MCP."""
