@@ -4,7 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 DEMO_CATALOG = ROOT / "demo"
-SCORERS = {"quick": ROOT / "scorer"}
+SCORERS = {name: ROOT / "scorers" / name for name in ("quick",)}
 SCORER = SCORERS["quick"]  # the default
 RETRIEVER = ROOT / "retriever"
 EXAMPLE_PHOTOS = ROOT / "examples"

@@ -1,6 +1,6 @@
 """Every speed benchmark in turn, as Markdown: `python -m benchmarks DATA`.
 
-DATA holds the research data: `apartments-benchmark/`, `wishes/`, `photos/` and `front/`.
+DATA holds the research data: `apartments-benchmark/`, `wishes/`, `photos/`, `hotels/` and `front/`.
 """
 
 import subprocess
@@ -27,6 +27,7 @@ def main(
             "interfaces": [data],
             "search": [apartments / "apartments.jsonl.xz", data / "wishes" / "wishes.jsonl"],
             "scorer": [data / "photos"],
+            "scorer_release": [data / "hotels"],
             "render": [homes],
             "review": [],
             "listings": [],

@@ -14,22 +14,24 @@ import assets
 from engine.models.backbone import Backbone
 from engine.models.hardware import best_hardware
 from engine.photos.models.adapter import Manifest
+from engine.photos.models.paper.questions import pairs
 from engine.photos.models.scorer import Scorer
 from engine.photos.models.vlm import Vlm
 from engine.photos.results import ScoredPhoto, score_photos
 from train.scorer.dataset import Example, in_split, read_examples
 from train.scorer.metrics import markdown_table
 from train.scorer.paper.generative import generate
-from train.scorer.paper.questions import pairs
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="A folder with labels.jsonl.")],
+    model: Annotated[str, typer.Option(help="A bundled scorer.")] = "quick",
     timed: Annotated[int, typer.Option(help="Photos scored both ways.")] = 24,
     streamed: Annotated[int, typer.Option(help="Photos scored while watching memory.")] = 500,
 ) -> None:
     hardware, examples = best_hardware(), in_split(read_examples(data), "val")
-    scorer = Scorer(assets.SCORER, None, hardware, partial(Backbone, hardware=hardware))
+    adapter = assets.SCORERS[model]
+    scorer = Scorer(Manifest.read(adapter), adapter, hardware, partial(Backbone, hardware=hardware))
     rows = [["measure", "result"], ["precision, threads", f"{hardware.dtype}, {torch.get_num_threads()}"]]
     rows += _memory(scorer, examples, streamed) if streamed else []
     rows += _speed(scorer, examples[:timed]) if timed else []
@@ -37,7 +39,7 @@ def main(
 
 
 def _speed(scorer: Scorer, examples: list[Example]) -> list[list[str]]:
-    hardware, paper = scorer.encoders.hardware, Manifest.new("paper")
+    hardware, paper = scorer.hardware, Manifest.new("paper")
     vlm = Vlm(paper.vlm, hardware, paper.side)
     ask_each(vlm, examples[0])  # both sides warm up untimed
     scorer.score([examples[0].picture()])
@@ -74,7 +76,7 @@ def ask_each(vlm: Vlm, example: Example) -> None:
 
 def _memory(scorer: Scorer, examples: list[Example], count: int) -> list[list[str]]:
     photos = (("", example.path) for example in itertools.islice(itertools.cycle(examples), count))
-    results = score_photos(scorer.score, photos, scorer.encoders.hardware.batch_size)
+    results = score_photos(scorer.score, photos, scorer.hardware.batch_size)
     megabytes = [psutil.Process().memory_info().rss / 1e6 for _ in results]
     fifth = max(count // 5, 1)
     peaks = ", ".join(f"{max(megabytes[start : start + fifth]):.0f}" for start in range(0, count, fifth))

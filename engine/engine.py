@@ -74,6 +74,7 @@ class Engine:
         """One result for each (name, path), in order, as batches finish. `model` is a key of `scorers`."""
         from engine.photos.results import score_photos
 
+        self._adapter(model)  # an unknown name is refused even if there is no photo
         return score_photos(functools.partial(self.score_pictures, model=model), photos, self.photos_per_batch)
 
     @property
@@ -152,9 +153,10 @@ class Engine:
         return scorers[model or next(iter(scorers))]
 
     def _load_scorer(self, adapter: Path | None) -> Scorer:
-        from engine.photos.models.scorer import Scorer
+        from engine.photos.models.scorer import Scorer, manifest_of
 
-        return Scorer(adapter, self.settings.vlm, self.hardware, self.backbone)
+        vlm = self.settings.vlm if adapter == self.settings.adapter else None
+        return Scorer(manifest_of(adapter, vlm), adapter, self.hardware, self.backbone)
 
     def _load_searcher(self) -> Searcher:
         from engine.search.pairing import pair_with_retriever

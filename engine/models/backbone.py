@@ -1,6 +1,9 @@
 """The frozen open_clip model that puts pictures and sentences in one space."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,7 @@ import numpy as np
 import open_clip
 import torch
 from PIL import Image
+from safetensors import SafetensorError
 from torch.overrides import TorchFunctionMode
 
 from engine.models.hardware import Hardware, in_batches
@@ -15,25 +19,49 @@ from engine.models.hub import model_folder
 from engine.storage.errors import SetupError
 
 TEXTS_PER_PASS = 32
+LOCAL, WEIGHTS = "local-dir:", "open_clip_model.safetensors"
+
+# It warns of that between making a model and our loading its weights. Missing weights are an error anyway.
+logging.getLogger("open_clip.factory").addFilter(lambda record: "initialized randomly" not in record.getMessage())
 
 
 class Backbone:
-    """`name` is a Hugging Face repository, a local folder, or open_clip's `ARCHITECTURE:PRETRAINED`."""
+    """`name` is a Hugging Face repository, a local folder, or open_clip's `ARCHITECTURE:PRETRAINED`.
+
+    Weights stay mapped from their file until a tower is first used, so a tower that nobody uses takes no memory.
+    """
 
     def __init__(self, name: str, hardware: Hardware) -> None:
         self.name = name
         self.hardware = hardware
-        try:
-            architecture, pretrained = _locate(name)
-            with _WithoutRandomStart():
-                model, self._preprocess = open_clip.create_model_from_pretrained(architecture, pretrained)
-            self.tokenizer = open_clip.get_tokenizer(architecture)
-        except (OSError, RuntimeError, ValueError) as error:
-            raise SetupError(f"Cannot load the open_clip model {name}: {error}") from error
-        self.model = model.to(hardware.device, hardware.dtype).eval().requires_grad_(False)
-        for module in self.model.visual.modules():
+        with self._loading():
+            self._architecture, pretrained = _locate(name)
+            self.width: int = open_clip.get_model_config(self._architecture)["embed_dim"]
+            self._model, self._preprocess = _create(self._architecture, pretrained)
+        self.picture_settings: dict[str, Any] = open_clip.get_model_preprocess_cfg(self._model)
+
+    @cached_property
+    def visual(self) -> Any:
+        for module in self._model.visual.modules():
             if hasattr(module, "fused_attn"):  # timm's switch
-                module.fused_attn = hardware.fuses_attention
+                module.fused_attn = self.hardware.fuses_attention
+        return self._model.visual.to(self.hardware.device, self.hardware.dtype)
+
+    @cached_property
+    def text_model(self) -> Any:
+        """The open_clip model, ready for text. A CPU reads only the rows that it needs of the vast table of tokens."""
+        left = ("visual.", "token_embedding.") if self.hardware.device.type == "cpu" else ("visual.",)
+        for name, tensor in (*self._model.named_parameters(), *self._model.named_buffers()):
+            if not name.removeprefix("text.").startswith(left):
+                tensor.data = tensor.to(
+                    self.hardware.device, self.hardware.dtype if tensor.is_floating_point() else None
+                )
+        return self._model
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        with self._loading():
+            return open_clip.get_tokenizer(self._architecture)
 
     def encode_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """(len(images), width) float32 unit vectors."""
@@ -46,11 +74,34 @@ class Backbone:
     @torch.inference_mode()
     def _image_pass(self, images: Sequence[Image.Image]) -> np.ndarray:
         pixels = torch.stack([self._preprocess(image) for image in images])
-        return _unit(self.model.encode_image(pixels.to(self.hardware.device, self.hardware.dtype)))
+        return _unit(self.visual(pixels.to(self.hardware.device, self.hardware.dtype)))
 
     @torch.inference_mode()
     def _text_pass(self, texts: Sequence[str]) -> np.ndarray:
-        return _unit(self.model.encode_text(self.tokenizer(list(texts)).to(self.hardware.device)))
+        return _unit(self.text_model.encode_text(self.tokenizer(list(texts)).to(self.hardware.device)))
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, RuntimeError, ValueError, TypeError, SafetensorError) as error:
+            raise SetupError(f"Cannot load the open_clip model {self.name}: {error}") from error
+
+
+def _create(architecture: str, pretrained: str | None) -> tuple[Any, Any]:
+    """The model, and its preparation of pictures."""
+    file = Path(architecture.removeprefix(LOCAL), WEIGHTS)
+    mapped = architecture.startswith(LOCAL) and file.is_file()
+    with _WithoutRandomStart():
+        if not mapped:
+            model, preprocess = open_clip.create_model_from_pretrained(architecture, pretrained)
+        else:
+            model, _, preprocess = open_clip.create_model_and_transforms(
+                architecture, load_weights=False, pretrained_text=False
+            )
+            model.load_state_dict = partial(model.load_state_dict, assign=True)  # the file's own pages, not copies
+            open_clip.load_checkpoint(model, str(file))
+    return model.eval().requires_grad_(False), preprocess
 
 
 class _WithoutRandomStart(TorchFunctionMode):
@@ -70,10 +121,10 @@ def _locate(name: str) -> tuple[str, str | None]:
     if ":" in name and not Path(name).is_dir():
         architecture, pretrained = name.split(":", 1)
         return architecture, pretrained
-    folder = model_folder(name, "open_clip_model.safetensors")
+    folder = model_folder(name, WEIGHTS)
     if not any(folder.glob("*.safetensors")):
         model_folder(name, "open_clip_pytorch_model.bin")  # open_clip reads it with weights_only
-    return f"local-dir:{folder}", None
+    return f"{LOCAL}{folder}", None
 
 
 def _unit(features: torch.Tensor) -> np.ndarray:

@@ -1,4 +1,6 @@
 """Default models, by name. Apart from their loaders, so that `--help` imports no torch."""
 
 BACKBONE = "timm/ViT-B-16-SigLIP"
+SCORER_BACKBONE = "timm/ViT-B-16-SigLIP2"
+GEOMETRY = "facebook/dinov2-small"
 VLM = "HuggingFaceTB/SmolVLM-256M-Instruct"

@@ -153,6 +153,11 @@ def readable(value: Any) -> str:
     return _NAMES.get(value) or TASKS[CO].values.get(value) or str(value).replace("_", " ")
 
 
+def answer_text(value: Any) -> str:
+    """Any task's value as a model is asked to write it."""
+    return ",".join(f"{face}={value[face]}" for face in FACES) if isinstance(value, Mapping) else str(value)
+
+
 def tasks_for(main: str, sub: str | None) -> tuple[str, ...]:
     """The keys of TASKS that a photo of this facility has a value for, in order."""
     facility = FACILITIES[main]

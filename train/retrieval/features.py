@@ -43,7 +43,7 @@ class Joint:
     @torch.no_grad()
     def tokens(self, texts: Sequence[str]) -> Sequence[Tensor]:
         tokens, padding = self.backbone.tokenizer(list(texts)), self.backbone.tokenizer([""])[0, -1]
-        states = self.backbone.model.forward_intermediates(
+        states = self.backbone.text_model.forward_intermediates(
             text=tokens.to(self.backbone.hardware.device), text_indices=1, normalize_intermediates=True
         )["text_intermediates"][0]
         return [rows[kept] for rows, kept in zip(states.float().cpu(), tokens != padding, strict=True)]

@@ -1,18 +1,42 @@
-"""Platt scaling of each task's confidence. It changes no answer, so the photos it is fitted on still test accuracy."""
+"""What is fitted on `val` after training: how far each slot trusts each probe, and each task's Platt scaling."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 from scipy.optimize import minimize
+from torch import Tensor
 
 from engine.photos.answer import Answer
 from engine.photos.labels import TASKS, Labels
 from engine.photos.models.answers import Calibration, calibrated, log_odds
+from engine.photos.models.probes import Probes
 from train.scorer.metrics import calibration_error, is_right
+from train.scorer.targets import Targets
 
 Outcome = tuple[Answer, Labels]  # an uncalibrated answer, and the truth
 FOLDS = 5
+MIN_PHOTOS_TO_CALIBRATE = 50
+TRUST_PULL = 20.0  # towards a plain average, for slots with few examples
 PULL = 2.0  # towards no correction, for tasks with few examples
+
+
+@torch.enable_grad()
+def fit_trust(probes: Probes, logits: Tensor, targets: Targets) -> None:
+    """Set `probes.trust` to what best explains `targets`, given each head's (heads, photos, logits)."""
+    start = probes.trust.clone()
+    optimizer = torch.optim.LBFGS([probes.trust.requires_grad_()], max_iter=50, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        total = (
+            targets.loss(probes.blend(logits)) * logits.shape[1] + TRUST_PULL * (probes.trust - start).square().sum()
+        )
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    probes.trust = probes.trust.detach()
 
 
 def fit_calibration(outcomes: Sequence[Outcome]) -> Calibration:

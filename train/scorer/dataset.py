@@ -2,17 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
 from engine.photos.decode import decode
-from engine.photos.labels import FACES, TASKS, Labels
+from engine.photos.labels import TASKS, Labels, answer_text
 from engine.storage.errors import RoomlensError
-from engine.storage.files import digest
+from engine.storage.files import digest, file_digest
 from engine.storage.jsonl import lines_of
 
 SPLITS = ("train", "val", "test")
@@ -24,6 +24,10 @@ class Example:
     split: str
     labels: Labels
 
+    @cached_property
+    def digest(self) -> str:
+        return file_digest(self.path)
+
     def picture(self) -> Image.Image:
         try:
             return decode(self.path)
@@ -31,13 +35,14 @@ class Example:
             raise RoomlensError(f"{self.path}: {error}") from error
 
 
-def read_examples(folder: Path) -> list[Example]:
+def read_examples(*folders: Path) -> list[Example]:
     examples = []
-    for number, line in lines_of(folder / "labels.jsonl"):
-        try:
-            examples.append(_example(folder, json.loads(line, parse_float=_whole_if_possible)))
-        except (RoomlensError, ValueError, RecursionError) as error:
-            raise RoomlensError(f"{folder / 'labels.jsonl'}, line {number}: {error}") from error
+    for folder in dict.fromkeys(folders):
+        for number, line in lines_of(folder / "labels.jsonl"):
+            try:
+                examples.append(_example(folder, json.loads(line, parse_float=_whole_if_possible)))
+            except (RoomlensError, ValueError, RecursionError) as error:
+                raise RoomlensError(f"{folder / 'labels.jsonl'}, line {number}: {error}") from error
     return examples
 
 
@@ -48,12 +53,13 @@ def in_split(examples: Sequence[Example], split: str, required: bool = True) -> 
     return chosen
 
 
+def spread_over(examples: Sequence[Example], most: int) -> list[Example]:
+    """A sample from all of them, since files are often in order of source or kind."""
+    return sorted(examples, key=lambda each: each.digest)[:most]
+
+
 def fingerprint(examples: Sequence[Example]) -> str:
     return digest(*(json.dumps([each.path.name, each.path.stat().st_size, each.labels.to_json()]) for each in examples))
-
-
-def answer_text(value: Any) -> str:
-    return ",".join(f"{face}={value[face]}" for face in FACES) if isinstance(value, Mapping) else str(value)
 
 
 def statistics(examples: Sequence[Example]) -> list[dict[str, object]]:

@@ -9,15 +9,13 @@ from tqdm import tqdm
 
 from engine.models.backbone import Backbone
 from engine.models.hardware import best_hardware
+from engine.photos.answer import Answer
 from engine.photos.models.adapter import Manifest
-from engine.photos.models.lora import load_lora
-from engine.photos.models.scorer import Scorer
-from engine.photos.models.vlm import Vlm
+from engine.photos.models.scorer import Scorer, tuned_vlm
 from train.scorer.calibration import pooled_error
 from train.scorer.dataset import Example
 from train.scorer.metrics import TaskScore, task_scores
-from train.scorer.paper.generative import generate
-from train.scorer.paper.questions import Ask, ask_all
+from train.scorer.paper.generative import Ask, ask_all, generate
 
 
 @dataclass(frozen=True)
@@ -29,15 +27,21 @@ class Evaluation:
 def evaluate_local(examples: Sequence[Example], adapter: Path | None, manifest: Manifest) -> Evaluation:
     """A model on this machine, asked in the way that `manifest.recipe` says."""
     hardware = best_hardware()
-    if manifest.recipe != "one-pass":
-        vlm = Vlm(manifest.vlm, hardware, manifest.side)
-        if adapter:
-            load_lora(vlm, adapter).merge_and_unload()
-        return evaluate_asking(examples, partial(generate, vlm), manifest.recipe == "paper-cot")
-    scorer = Scorer(adapter, manifest.vlm, hardware, partial(Backbone, hardware=hardware))
-    answers, truths = [], [example.labels for example in examples]
-    for start in tqdm(range(0, len(examples), hardware.batch_size), "batches"):
-        answers += scorer.score([example.picture() for example in examples[start : start + hardware.batch_size]])
+    if manifest.answers_in_words:
+        ask = partial(generate, tuned_vlm(manifest, adapter, hardware))
+        return evaluate_asking(examples, ask, manifest.recipe == "paper-cot")
+    scorer = Scorer(manifest, adapter, hardware, partial(Backbone, hardware=hardware))
+    return evaluate_answers(answers_of(scorer, examples), examples)
+
+
+def answers_of(scorer: Scorer, examples: Sequence[Example]) -> list[Answer]:
+    size = scorer.hardware.batch_size
+    batches = (examples[start : start + size] for start in tqdm(range(0, len(examples), size), "batches"))
+    return [answer for batch in batches for answer in scorer.score([example.picture() for example in batch])]
+
+
+def evaluate_answers(answers: Sequence[Answer], examples: Sequence[Example]) -> Evaluation:
+    truths = [example.labels for example in examples]
     scores = task_scores([answer.labels.to_json() for answer in answers], truths)
     return Evaluation(scores, pooled_error(list(zip(answers, truths, strict=True))))
 

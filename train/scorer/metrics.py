@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from engine.photos.labels import TASKS, Labels
-from train.scorer.dataset import answer_text
+from engine.photos.labels import TASKS, Labels, answer_text
 
 CALIBRATION_BINS = 10
 

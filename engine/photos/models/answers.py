@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,18 +27,22 @@ from engine.photos.labels import (
     tasks_for,
     value_from_evidence,
 )
-from engine.photos.models.slots import PLANES, SLOTS, slot_probabilities, task_probabilities
+from engine.photos.models.slots import PLANES, SLOTS, Slots, task_probabilities
 from engine.photos.places import PLACES
+from engine.photos.traits import FEATURES, LEARNT_FLAWS
 
 Chances = dict[Any, float]  # value: probability
 Calibration = Mapping[str, Sequence[float]]  # task: slope and shift of its confidence's log-odds
+# A wrong claim costs more than a missed one, and people act on a feature before they have seen the photo.
+FLAW_NAMED_FROM = 0.5
+FEATURE_NAMED_FROM = 0.7
 
 
-def read_answers(logits: Tensor) -> list[Answer]:
+def read_answers(logits: Tensor, slots: Slots) -> list[Answer]:
     """Uncalibrated answers for (photos, logits)."""
-    slots = slot_probabilities(logits.cpu())
-    tables = {name: (SLOTS[name].values, rows.tolist()) for name, rows in slots.items()}
-    tables |= {task: (tuple(TASKS[task].values), rows.tolist()) for task, rows in task_probabilities(slots).items()}
+    found = slots.probabilities(logits.cpu())
+    tables = {name: (SLOTS[name].values, rows.tolist()) for name, rows in found.items()}
+    tables |= {task: (tuple(TASKS[task].values), rows.tolist()) for task, rows in task_probabilities(found).items()}
     return [
         _answer({name: dict(zip(values, rows[photo], strict=True)) for name, (values, rows) in tables.items()})
         for photo in range(len(logits))
@@ -72,7 +76,18 @@ def _answer(chances: dict[str, Chances]) -> Answer:
         confidence[task] = chance * applies
         if task in EVIDENCE_OF:
             labels[EVIDENCE_OF[task]] = _evidence(task, labels[task], chances)
-    return Answer(Labels.parse(labels), confidence)
+    appeal = sum(value * chance for value, chance in chances["appeal"].items()) if "appeal" in chances else None
+    traits = {name: chances[name][True] for name in (*LEARNT_FLAWS, *FEATURES) if name in chances}
+    labels["appeal"] = None if appeal is None else round(appeal)
+    labels["flaws"] = _named(LEARNT_FLAWS, traits, FLAW_NAMED_FROM)
+    labels["features"] = _named(FEATURES, traits, FEATURE_NAMED_FROM)
+    return Answer(Labels.parse(labels), confidence, appeal, traits)
+
+
+def _named(names: Iterable[str], chances: Mapping[str, float], threshold: float) -> list[str] | None:
+    """None if the model has learnt none of `names`."""
+    learnt = [name for name in names if name in chances]
+    return [name for name in learnt if chances[name] >= threshold] if learnt else None
 
 
 def _axis(axis: str, chances: dict[str, Chances]) -> tuple[Any, float]:

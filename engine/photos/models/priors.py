@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.backbone import Backbone
-from engine.photos.models.slots import LOGITS, SLOTS, slot_probabilities
+from engine.photos.models.slots import SLOTS, Slots
 from engine.photos.places import PLACES
 
 SHARPNESS = 100  # about SigLIP's own scale from cosines to logits
@@ -39,20 +39,19 @@ class Priors(nn.Module):
     texts: Tensor
     rare: Tensor
 
-    def __init__(self, texts: Tensor) -> None:
-        """`texts` embeds DESCRIBED. Every answer is rare until training says otherwise."""
+    def __init__(self, slots: Slots, width: int) -> None:
+        """`texts` embeds DESCRIBED, `width` wide. Every answer is rare until training says otherwise."""
         super().__init__()
-        self.register_buffer("texts", texts)
-        self.register_buffer("rare", torch.ones(sum(LOGITS), device=texts.device))
+        self.slots = slots
+        self.register_buffer("texts", torch.zeros(len(DESCRIBED), width))
+        self.register_buffer("rare", torch.ones(slots.logits))
 
-    @classmethod
-    def of(cls, backbone: Backbone) -> "Priors":
-        return cls(torch.from_numpy(backbone.encode_texts([text for *_, text in DESCRIBED])))
+    def describe_with(self, backbone: Backbone) -> None:
+        self.texts.copy_(torch.from_numpy(backbone.encode_texts([text for *_, text in DESCRIBED])))
 
     def forward(self, logits: Tensor, embedding: Tensor) -> Tensor:
         """Each rare answer takes the probability that its description earns, and `logits` share out the rest."""
-        slots = slot_probabilities(logits)
-        rare = dict(zip(SLOTS, self.rare.split(LOGITS), strict=True))
+        slots, rare = self.slots.probabilities(logits), self.slots.split(self.rare)
         matches = SHARPNESS * embedding.float() @ self.texts.T
         best = {slot: torch.full_like(slots[slot], -torch.inf) for slot in DESCRIPTIONS}
         for (slot, value, _), match in zip(DESCRIBED, matches.T, strict=True):

@@ -3,10 +3,11 @@
 import torch
 from PIL import Image
 from torch import Tensor, nn
-from transformers.modeling_outputs import BaseModelOutputWithPooling
 
 from engine.photos.labels import FACES, GC, TASKS, readable
-from engine.photos.models.slots import BASIS, SLOT_OF_OUTPUT, SLOTS
+from engine.photos.models.features import Features
+from engine.photos.models.lora import in_model_precision
+from engine.photos.models.slots import SLOTS, Slots
 from engine.photos.models.vlm import Vlm
 
 QUESTION = "What shows?"
@@ -16,25 +17,26 @@ DAMPING = 0.25  # a decoder's states are long vectors, so undamped steps on the 
 class SlotReader(nn.Module):
     """`readout` starts as the embeddings of each slot's own answers, so no other answer can be given."""
 
-    def __init__(self, vlm: Vlm) -> None:
+    def __init__(self, vlm: Vlm, slots: Slots) -> None:
         super().__init__()
+        self.vlm, self.slots = vlm, slots
         self.model = vlm.model
         self.tokenizer = vlm.processor.tokenizer
-        words = [f" {name}" for name in SLOTS]
+        words = [f" {name}" for name in slots.named]
         blank = vlm.inputs([Image.new("RGB", (vlm.side, vlm.side))], [vlm.prompt(QUESTION) + "".join(words)])
         self.template = {name: value for name, value in blank.items() if not name.startswith("pixel")}
         tokens_after = torch.tensor([len(self._tokens("".join(words[slot + 1 :]))) for slot in range(len(words))])
-        self.positions = (-1 - tokens_after)[SLOT_OF_OUTPUT].tolist()
-        self.readout = nn.Parameter(torch.cat([self._answer_directions(name) for name in SLOTS]))
-        self.bias = nn.Parameter(torch.zeros(BASIS.shape[1], device=vlm.hardware.device))
+        self.positions = (-1 - tokens_after)[slots.slot_of_output].tolist()
+        self.readout = nn.Parameter(torch.cat([self._answer_directions(name) for name in slots.named]))
+        self.bias = nn.Parameter(torch.zeros(slots.logits, device=vlm.hardware.device))
 
-    def forward(self, image_tokens: Tensor) -> Tensor:
-        """(photos, tokens, width) from `Vlm.see`, to (photos, logits)."""
-        inputs = {name: value.expand(len(image_tokens), -1) for name, value in self.template.items()}
-        seen = {"image": BaseModelOutputWithPooling(pooler_output=list(image_tokens))}  # type: ignore[arg-type]
-        states = self.model.base_model(**inputs, mm_encoder_outputs=seen, use_cache=False).last_hidden_state
-        outputs = DAMPING * (states[:, self.positions].float() * self.readout).sum(2)
-        return outputs @ BASIS.to(outputs) + self.bias
+    def forward(self, features: Features) -> Tensor:
+        """(photos, logits)."""
+        sight = features["vlm_sight"]
+        inputs = {name: value.expand(len(sight), -1) for name, value in self.template.items()}
+        with in_model_precision(self.model, self.vlm.hardware):
+            states = self.model.base_model(**inputs, **self.vlm.shown(sight), use_cache=False).last_hidden_state
+        return self.slots.as_logits(DAMPING * (states[:, self.positions].float() * self.readout).sum(2)) + self.bias
 
     def _answer_directions(self, name: str) -> Tensor:
         slot = SLOTS[name]

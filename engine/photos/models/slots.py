@@ -3,6 +3,7 @@
 Facility and sub-facility are one slot, so they cannot disagree. A count is never asked for: it is the sum of its slots.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,7 @@ from engine.photos.labels import (
     value_from_evidence,
 )
 from engine.photos.places import PLACES
+from engine.photos.traits import APPEAL, FEATURES, LEARNT_FLAWS
 
 Probabilities = dict[str, Tensor]  # slot or task: (photos, its values)
 
@@ -41,7 +43,8 @@ class Slot:
 
 
 PRESENCE = Slot((False, True), ordered=True)
-SLOTS = {
+PLANES = ("floor", "ceiling", "walls")
+TASK_SLOTS = {
     "place": Slot(tuple(PLACES)),
     "floor": PRESENCE,
     "ceiling": PRESENCE,
@@ -52,18 +55,30 @@ SLOTS = {
     "view": Slot(tuple(TASKS[VIEW].values)),
     "beds": Slot(tuple(TASKS[ROOM].values)),
 }
-PLANES = ("floor", "ceiling", "walls")
-
-# A head's outputs lie side by side in slot order, and so do the logits.
-BASIS = torch.block_diag(*(slot.basis for slot in SLOTS.values()))
-OUTPUTS = [len(slot.basis) for slot in SLOTS.values()]
-LOGITS = [len(slot.values) for slot in SLOTS.values()]
-SLOT_OF_OUTPUT = torch.repeat_interleave(torch.tensor(OUTPUTS))
-SLOT_OF_LOGIT = torch.repeat_interleave(torch.tensor(LOGITS))
+TRAIT_SLOTS = {"appeal": Slot(tuple(APPEAL), ordered=True), **dict.fromkeys((*LEARNT_FLAWS, *FEATURES), PRESENCE)}
+SLOTS = TASK_SLOTS | TRAIT_SLOTS
 
 
-def slot_probabilities(logits: Tensor) -> Probabilities:
-    return {name: part.softmax(1) for name, part in zip(SLOTS, logits.float().split(LOGITS, 1), strict=True)}
+class Slots:
+    """The slots that one model answers. A head's outputs lie side by side in their order, and so do the logits."""
+
+    def __init__(self, names: Iterable[str] = TASK_SLOTS) -> None:
+        self.named = {name: SLOTS[name] for name in names}
+        self.basis = torch.block_diag(*(slot.basis for slot in self.named.values()))  # (outputs, logits)
+        self.outputs, self.logits = self.basis.shape
+        self._widths = [len(slot.values) for slot in self.named.values()]
+        self.slot_of_output = torch.repeat_interleave(torch.tensor([len(slot.basis) for slot in self.named.values()]))
+        self.slot_of_logit = torch.repeat_interleave(torch.tensor(self._widths))
+
+    def as_logits(self, outputs: Tensor) -> Tensor:
+        return outputs @ self.basis.to(outputs)
+
+    def split(self, logits: Tensor) -> dict[str, Tensor]:
+        """Anything with a number for each logit in its last dimension, by slot."""
+        return dict(zip(self.named, logits.split(self._widths, -1), strict=True))
+
+    def probabilities(self, logits: Tensor) -> Probabilities:
+        return {name: part.softmax(-1) for name, part in self.split(logits.float()).items()}
 
 
 def task_probabilities(slots: Probabilities) -> Probabilities:

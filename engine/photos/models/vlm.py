@@ -9,10 +9,12 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModelForImageTextToText, AutoProcessor, BatchFeature, logging
+from transformers.modeling_outputs import BaseModelOutputWithPooling
 
 from engine.models.attention import attention_for
 from engine.models.hardware import Hardware
 from engine.models.hub import model_folder
+from engine.models.pixels import squashed
 from engine.storage.errors import SetupError
 
 logging.disable_progress_bar()  # transformers draws one for every model that it reads from disk
@@ -31,10 +33,13 @@ class Vlm:
         try:
             folder = model_folder(name)
             self.processor = AutoProcessor.from_pretrained(folder)
-            model = AutoModelForImageTextToText.from_pretrained(folder, dtype=hardware.dtype, use_safetensors=True, attn_implementation=attention_for(hardware))
+            model = AutoModelForImageTextToText.from_pretrained(
+                folder, dtype=hardware.dtype, use_safetensors=True, attn_implementation=attention_for(hardware)
+            )
         except (OSError, ValueError) as error:
             raise SetupError(f"Cannot load the image-text model {name}: {error}") from error
         self.model = model.to(hardware.device).eval().requires_grad_(False)
+        self.connector: nn.Module | None = getattr(self.model.base_model, "connector", None)
         self.processor.tokenizer.padding_side = "right"
         if hasattr(self.processor.image_processor, "do_image_splitting"):
             self._stop_tiling()
@@ -47,25 +52,34 @@ class Vlm:
         turn = {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": question}]}
         return self.processor.apply_chat_template([turn], add_generation_prompt=True, tokenize=False)
 
+    def reply_tokens(self, prompt: str, reply: str) -> list[int]:
+        """What the model should write after `prompt`, to the end of its turn."""
+        tokenizer, gap = self.processor.tokenizer, "" if prompt[-1].isspace() else " "
+        return [*tokenizer.encode(gap + reply, add_special_tokens=False), tokenizer.eos_token_id]
+
     def inputs(self, pictures: Sequence[Image.Image], texts: Sequence[str]) -> BatchFeature:
-        squares = [[picture.resize((self.side, self.side), Image.Resampling.BICUBIC)] for picture in pictures]
+        squares = [[square] for square in squashed(pictures, (self.side, self.side))]
         batch = self.processor(
             images=squares, text=list(texts), padding=True, add_special_tokens=False, return_tensors="pt"
         )
         return batch.to(device=self.hardware.device, dtype=self.hardware.dtype)
 
     def see(self, pictures: Sequence[Image.Image]) -> tuple[Tensor, Tensor]:
-        """The image tokens that the decoder reads, and the patches behind them: each (pictures, count, width)."""
+        """The sight to give to `shown`, and the encoder's patches: each (pictures, count, width).
+
+        The sight stops short of the connector, where the model has one, so that a LoRA can tune that too.
+        """
         inputs = self.inputs(pictures, [self.prompt("")] * len(pictures))
         wanted = inspect.signature(self.model.get_image_features).parameters
         seen = self.model.get_image_features(**{name: value for name, value in inputs.items() if name in wanted})
-        patches = seen.last_hidden_state
-        return torch.stack(list(seen.pooler_output)), patches.reshape(len(pictures), -1, patches.shape[-1])
+        patches = seen.last_hidden_state.reshape(len(pictures), -1, seen.last_hidden_state.shape[-1])
+        return patches if self.connector else torch.stack(list(seen.pooler_output)), patches
 
-    def linear_layers(self, part: nn.Module) -> list[str]:
-        """The full names of the attention and MLP layers within `part`, a module of the model."""
-        inside = {id(module) for module in part.modules() if isinstance(module, nn.Linear)}
-        return [name for name, module in self.model.named_modules() if id(module) in inside]
+    def shown(self, sight: Tensor) -> dict[str, Any]:
+        """The arguments that stand for pixels in a call of the model."""
+        sight = sight.to(self.hardware.dtype)
+        tokens: Any = list(self.connector(sight) if self.connector else sight)
+        return {"mm_encoder_outputs": {"image": BaseModelOutputWithPooling(pooler_output=tokens)}}
 
     def _stop_tiling(self) -> None:
         """SmolVLM otherwise enlarges each photo to 2048 pixels and reads it as 17 tiles."""
@@ -77,7 +91,7 @@ class Vlm:
 
 
 class _SmoothPositions(nn.Module):
-    """SmolVLM picks the nearest of its trained positions for each patch, which skips rows. Interpolating sees better."""
+    """SmolVLM picks the nearest of its trained positions for each patch, which skips rows. Bicubic sees better."""
 
     positions: Tensor
 

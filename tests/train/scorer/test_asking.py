@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from engine.photos.labels import AA, GC, SL
+from engine.photos.models.paper.questions import final_answer, instruction, pairs
 from engine.storage.errors import RoomlensError
 from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed, labelled_folder
 from tests.train.scorer.commands import run, run_json
-from train.scorer.paper.questions import final_answer, instruction, pairs
 
 
 def test_only_the_tasks_that_apply_are_asked():

@@ -1,1 +1,1 @@
-"""The method of Hospitality-VQA: one question at a time, answered in words."""
+"""Training and measuring models that answer in words, as in Hospitality-VQA."""

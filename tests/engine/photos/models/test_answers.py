@@ -11,26 +11,42 @@ from engine.photos.answer import Answer
 from engine.photos.labels import CO, GC, SL, TASKS, Labels
 from engine.photos.models.answers import calibrated, read_answers
 from engine.photos.models.priors import DESCRIBED, DESCRIPTIONS, Priors
-from engine.photos.models.slots import LOGITS, PLANES, SLOTS, slot_probabilities, task_probabilities
+from engine.photos.models.slots import PLANES, SLOTS, TASK_SLOTS, TRAIT_SLOTS, Slots, task_probabilities
+from engine.photos.traits import FEATURES, LEARNT_FLAWS
 from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed
 from train.scorer.calibration import cross_validated_error, fit_calibration, pooled_error
 from train.scorer.metrics import task_scores
 
+EVERY = Slots(SLOTS)
+
 
 def random_logits(seed, scale=2):
-    return scale * torch.randn(4, sum(LOGITS), generator=torch.Generator().manual_seed(seed))
+    return scale * torch.randn(4, EVERY.logits, generator=torch.Generator().manual_seed(seed))
 
 
 @given(st.integers(0, 10**6), st.sampled_from([0, 1, 5, 200]))
 def test_any_logits_give_valid_labels_whose_evidence_adds_up(seed, scale):
-    for answer in read_answers(random_logits(seed, scale)):
+    for answer in read_answers(random_logits(seed, scale), EVERY):
         assert Labels.parse(answer.labels.to_json()) == answer.labels
         assert tuple(answer.confidence) == answer.labels.tasks
         assert all(0 <= chance <= 1.001 for chance in answer.confidence.values())
 
 
+def test_no_two_slots_share_a_name():
+    assert len(SLOTS) == len(TASK_SLOTS) + len(TRAIT_SLOTS) == len(TASK_SLOTS) + 1 + len(LEARNT_FLAWS) + len(FEATURES)
+
+
+def test_what_a_model_has_not_learnt_is_unknown_and_not_absent():
+    slots = Slots([*TASK_SLOTS, "dark", "text"])
+    logits = torch.zeros(1, slots.logits)
+    slots.split(logits)["dark"][0, 1] = slots.split(logits)["text"][0, 0] = 3
+    [answer] = read_answers(logits, slots)
+    assert (answer.labels.flaws, answer.labels.features, answer.labels.appeal) == (("dark",), None, None)
+    assert answer.chances == pytest.approx({"dark": 0.953, "text": 0.047}, abs=1e-3)
+
+
 def test_a_count_has_the_distribution_of_its_slots_sum():
-    slots = slot_probabilities(random_logits(0))
+    slots = EVERY.probabilities(random_logits(0))
     expected = np.zeros(6)
     for counts in itertools.product(range(2), range(2), range(4)):
         expected[sum(counts)] += math.prod(slots[plane][0, n] for plane, n in zip(PLANES, counts, strict=True))
@@ -41,14 +57,15 @@ def test_a_count_has_the_distribution_of_its_slots_sum():
 
 def test_a_description_can_win_only_for_a_rare_answer():
     assert all(tuple(values) == SLOTS[slot].values for slot, values in DESCRIPTIONS.items())
-    priors = Priors(torch.eye(len(DESCRIBED)))
+    priors = Priors(EVERY, len(DESCRIBED))
+    priors.texts = torch.eye(len(DESCRIBED))
     priors.rare[:] = 0
     priors.rare[SLOTS["place"].values.index("indoor_pool")] = 1
-    logits = torch.zeros(2, sum(LOGITS))
+    logits = torch.zeros(2, EVERY.logits)
     logits[:, SLOTS["place"].values.index("outdoor_pool_spa")] = 20
     texts = [text for *_, text in DESCRIBED]
     looks = priors.texts[[texts.index("a photo of an indoor swimming pool"), texts.index("a photo of a kitchen")]]
-    found = read_answers(priors(logits, looks / 10))
+    found = read_answers(priors(logits, looks / 10), EVERY)
     assert [answer.labels.sub for answer in found] == ["indoor_pool", "outdoor_pool_spa"]
 
 

@@ -8,13 +8,14 @@ import pytest
 import torch
 from PIL import Image
 
+from engine.models.attention import PLAIN
 from engine.models.backbone import Backbone
 from engine.models.hardware import Hardware
 from engine.photos.labels import EVIDENCE_KEYS, TASKS, Labels
 from engine.photos.models.adapter import HEADS, MANIFEST
 from engine.photos.models.reader import QUESTION, SlotReader
-from engine.photos.models.scorer import Scorer
-from engine.photos.models.slots import SLOTS
+from engine.photos.models.scorer import Scorer, manifest_of
+from engine.photos.models.slots import TASK_SLOTS, Slots
 from engine.photos.models.vlm import Vlm
 from engine.photos.results import score_photos
 from engine.storage.errors import RoomlensError
@@ -25,7 +26,7 @@ EXACT = Hardware(torch.device("cpu"), torch.float32)
 
 
 def load(adapter):
-    return Scorer(adapter, None, EXACT, partial(Backbone, hardware=EXACT))
+    return Scorer(manifest_of(adapter), adapter, EXACT, partial(Backbone, hardware=EXACT))
 
 
 @pytest.fixture(scope="module")
@@ -45,13 +46,46 @@ def test_batched_and_single_results_agree(scorer):
 @torch.no_grad()
 def test_cached_image_tokens_give_the_states_of_a_plain_pass(request, model):
     vlm = Vlm(request.getfixturevalue(model), EXACT, 256)
-    pictures, reader, states = [room(0), room(1)], SlotReader(vlm), []
+    pictures, reader, states = [room(0), room(1)], SlotReader(vlm, Slots()), []
     vlm.model.get_decoder().register_forward_hook(lambda _, __, output: states.append(output.last_hidden_state))
-    reader(vlm.see(pictures)[0])
-    inputs = vlm.inputs(pictures, [f"{vlm.prompt(QUESTION)} {' '.join(SLOTS)}"] * 2)
+    reader.eval()({"vlm_sight": vlm.see(pictures)[0]})
+    inputs = vlm.inputs(pictures, [f"{vlm.prompt(QUESTION)} {' '.join(TASK_SLOTS)}"] * 2)
     vlm.model(**inputs)
     assert torch.allclose(*states, atol=1e-4)
     assert vlm.processor.decode(inputs["input_ids"][0, : reader.positions[0] + 1]).endswith(" place")
+
+
+@torch.no_grad()
+def test_smooth_positions_at_the_trained_size_change_nothing(tiny_vlm):
+    def sight(side, smooth):
+        return Vlm(tiny_vlm, EXACT, side, smooth).see([room(0)])[0]
+
+    assert torch.allclose(sight(512, True), sight(512, False), atol=1e-4)
+    assert not torch.allclose(sight(384, True), sight(384, False), atol=1e-2)
+
+
+@pytest.mark.parametrize("model", ["tiny_vlm", "tiny_qwen"])
+@torch.no_grad()
+def test_plain_attention_gives_what_the_fused_kernel_does(request, model):
+    vlm = Vlm(request.getfixturevalue(model), EXACT, 256)
+    inputs = vlm.inputs([room(0), room(1)], [vlm.prompt("Short?"), vlm.prompt("A question that needs padding?")])
+    fused = vlm.model(**inputs).logits
+    vlm.model.set_attn_implementation(PLAIN)
+    kept = inputs["attention_mask"].bool()
+    assert torch.allclose(vlm.model(**inputs).logits[kept], fused[kept], atol=1e-3)
+
+
+def test_tuning_leaves_the_search_embedding_as_the_backbone_gives_it(scorer):
+    picture = room(0, (160, 160))
+    [answer] = scorer.score([picture])
+    [untouched] = Backbone(scorer.manifest.backbone, EXACT).encode_images([picture])
+    assert answer.embedding @ untouched == pytest.approx(1, abs=2e-3)
+
+
+def test_attention_is_a_share_of_the_picture_for_each_thing_found(scorer):
+    [answer] = scorer.score([room(0)])
+    assert list(answer.attention) == ["floor", "ceiling", "bed", "table", "storage", "lamp"]
+    assert all(grid.shape == (10, 10) and grid.sum() == pytest.approx(1) for grid in answer.attention.values())
 
 
 def test_photos_are_read_as_needed_and_not_kept(scorer, tmp_path):
@@ -93,7 +127,7 @@ def test_a_folder_without_photos_is_an_error(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "cause"), [(MANIFEST, '{"version": 2}', "not for this Roomlens"), (HEADS, "junk", "damaged")]
+    ("name", "content", "cause"), [(MANIFEST, '{"version": 99}', "not for this Roomlens"), (HEADS, "junk", "damaged")]
 )
 def test_a_broken_adapter_is_explained(tiny_adapter, tmp_path, name, content, cause):
     with pytest.raises(RoomlensError, match="not a finished adapter"):

@@ -1,13 +1,7 @@
 """The paper's way of asking: one instruction per task, a short answer, and a strict match."""
 
-from collections.abc import Callable
+from engine.photos.labels import AA, CO, FACES, GC, SL, TASKS, Labels, answer_text, readable
 
-from PIL import Image
-
-from engine.photos.labels import AA, CO, FACES, GC, SL, TASKS, Labels, readable
-from train.scorer.dataset import answer_text
-
-Ask = Callable[[Image.Image, str, int], str]  # picture, instruction, most tokens: the model's reply
 MARKER = "Answer:"
 ANSWER_TOKENS = 20
 REASONING_TOKENS = 120
@@ -24,12 +18,6 @@ def instruction(task: str, reasoning: bool = False) -> str:
 def pairs(labels: Labels, reasoning: bool = False) -> list[tuple[str, str]]:
     """(instruction, reply) for each task that applies."""
     return [(instruction(task, reasoning), _reply(task, labels, reasoning)) for task in labels.tasks]
-
-
-def ask_all(ask: Ask, picture: Image.Image, truth: Labels, reasoning: bool = False) -> dict[str, str]:
-    """Each task's answer. As in the paper, the true facility decides which tasks are asked."""
-    tokens = REASONING_TOKENS if reasoning else ANSWER_TOKENS
-    return {task: final_answer(ask(picture, instruction(task, reasoning), tokens), reasoning) for task in truth.tasks}
 
 
 def final_answer(reply: str, reasoning: bool = False) -> str:

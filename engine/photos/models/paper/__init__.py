@@ -1,0 +1,1 @@
+"""The method of Hospitality-VQA: one question at a time, answered in words."""
