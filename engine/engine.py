@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from engine.catalog.store import Catalog
     from engine.models.backbone import Backbone
+    from engine.models.entailment import Entailment
     from engine.models.hardware import Hardware
     from engine.photos.answer import Answer
     from engine.photos.models.scorer import Scorer
@@ -142,6 +143,13 @@ class Engine:
         name = self.catalog.backbone or defaults.BACKBONE
         return self.backbone(name, cpu_hardware() if self.settings.search_on_cpu else None)
 
+    def entailment(self) -> Entailment:
+        from engine.models.entailment import Entailment
+        from engine.models.hardware import cpu_hardware
+
+        hardware = cpu_hardware() if self.settings.search_on_cpu else self.hardware
+        return self._once("entailment", lambda: Entailment(defaults.ENTAILMENT, hardware))
+
     def close(self) -> None:
         self._resources.close()
         self._parts.clear()
@@ -163,7 +171,7 @@ class Engine:
         from engine.search.searcher import Searcher
 
         catalog, retriever = pair_with_retriever(self.catalog, self.settings.retriever)
-        return Searcher(catalog, self.search_backbone, retriever)
+        return Searcher(catalog, self.search_backbone, retriever, self.entailment)
 
     def _once(self, key: Hashable, load: Callable[[], Part]) -> Part:
         # A lock for each part, so that search never waits for the scorer to load.

@@ -37,6 +37,9 @@ def index(
     replace: Annotated[
         bool, typer.Option("--replace", help="Take the sources as they are, even if that loses what a home had.")
     ] = False,
+    read_all: Annotated[
+        bool, typer.Option("--read-all", help="Read every description now, however long that takes.")
+    ] = False,
     backbone: Annotated[
         str | None,
         typer.Option(
@@ -65,7 +68,7 @@ def index(
     if backbone and Path(backbone).is_dir():
         backbone = str(Path(backbone).resolve())
     recipe = Recipe(backbone or backbone_of(out) or defaults.BACKBONE, (width, width * 3 // 4), quality, with_3d)
-    options = Options(listings, column or (), replace, retriever, ray, up, units)
+    options = Options(listings, column or (), replace, retriever, ray, up, units, read_all)
     with closing(Engine(Settings(adapter=chosen_adapter(model, adapter).resolve()))) as engine:
         report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), options)
     if as_json:

@@ -11,6 +11,7 @@ from engine.homes.home import Home
 from engine.indexing.originals import Original, PhotoFolder, Recipe
 from engine.photos.answer import Answer
 from engine.scenes.render.renderer import Renderer
+from engine.search.descriptions.reader import Entail
 from engine.storage.errors import RoomlensError, SetupError
 from engine.storage.files import digest
 
@@ -32,6 +33,8 @@ class Models(Protocol):
     def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]: ...
 
     def backbone(self, name: str) -> "Backbone": ...
+
+    def entailment(self) -> Entail: ...
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from engine.indexing.report import Report, given_fields, lost_fields, some_of
 from engine.indexing.sources import Source, SourceReader, check_apart
 from engine.indexing.workspace import Workspace
 from engine.scenes.axes import Units, Up
+from engine.search.descriptions.reader import read_descriptions
 from engine.storage.errors import RoomlensError
 from engine.storage.spreadsheet import column_key
 
@@ -38,6 +39,7 @@ class Options:
     ray: str | None = None
     up: Up | None = None
     units: Units | None = None
+    read_all: bool = False
 
 
 def index(
@@ -56,7 +58,7 @@ def index(
         update = _Update(Workspace(out, recipe.backbone), sources, options, warn)
         for source in sources:
             update.add(source, recipe, models)
-        return update.publish()
+        return update.publish(models)
 
 
 def _open_all(paths: Sequence[Path], reader: SourceReader) -> list[Source]:
@@ -108,11 +110,13 @@ class _Update:
             self.warn(f"Left out {some_of(clashes)} of {source.path.name}: {CLASH}. Change the id, or use --replace.")
         self._report_losses(source)
 
-    def publish(self) -> Report:
+    def publish(self, models: Models) -> Report:
         report = self.report
         if not report.built + report.updated + report.unchanged:
             raise RoomlensError("No home could be indexed, so nothing was changed.")
-        catalog = self.workspace.publish(list(self.homes.values()), self.options.retriever)
+        homes, features = zip(*self.homes.values(), strict=True)
+        read = read_descriptions(homes, models.entailment, self.warn, self.options.read_all)
+        catalog = self.workspace.publish(list(zip(read, features, strict=True)), self.options.retriever)
         report.removed = len(self.workspace.published.keys() - self.homes.keys())
         report.homes, report.trained_retriever = len(catalog.homes), catalog.retriever is not None
         return report

@@ -38,9 +38,9 @@ def _synonyms(table: Table) -> dict[str, str]:
     for group in table.groups.values():
         name = group.members[0] if len(group.members) == 1 else table.canonical(group.name)
         if name in table.terms or table is not ROOMS:
-            synonyms |= dict.fromkeys(map(_key, (group.name, *group.words)), name)
+            synonyms |= dict.fromkeys(map(_key, (group.name, *group.words, *group.narrower)), name)
     for name, term in table.terms.items():
-        synonyms |= dict.fromkeys(map(_key, (term.name, term.called(2), *term.raw, *term.words)), name)
+        synonyms |= dict.fromkeys(map(_key, (term.name, term.called(2), *term.raw, *term.words, *term.narrower)), name)
     return synonyms
 
 

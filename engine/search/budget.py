@@ -1,14 +1,29 @@
-"""How much of the models' time one search may take."""
+"""How much work one search may do.
+
+Costs are in milliseconds of one core in float32, the slowest way that we run. They are counted, never timed, so that a
+search gives the same answer on every machine and on every page of its results.
+"""
 
 from collections.abc import Callable
 
 from engine.storage.errors import RoomlensError
 
-# Milliseconds on one core in float32, the slowest way that we run. They are counted, never timed, so that a search
-# gives the same answer on every machine and on every page of its results.
-TEXT_ENCODER_PASS = 140
-ENTAILMENT_PAIR = 35
-PER_SEARCH = 1700
+PER_SEARCH = 1700.0
+TEXT_ENCODER_PASS = 140.0
+
+
+def entailment_cost(pair: tuple[str, str]) -> float:
+    return 10 + sum(map(len, pair)) / 6
+
+
+def reading_cost(characters: int) -> float:
+    """Of finding the mentions in a text."""
+    return characters / 700
+
+
+def scanning_cost(characters: int) -> float:
+    """Of looking for a run of letters in so many."""
+    return 0.005 + characters / 1_000_000
 
 
 class Abandoned(RoomlensError):
@@ -23,7 +38,7 @@ class Budget:
         self._left = PER_SEARCH
         self.capped = False
 
-    def spend(self, cost: int) -> bool:
+    def spend(self, cost: float) -> bool:
         """Whether work of that cost may be done."""
         self.check_client()
         if cost > self._left:

@@ -8,8 +8,8 @@ import torch
 
 from engine.catalog.store import Catalog
 from engine.retrievers.retriever import Retriever
-from engine.search.inventory import ranges
-from engine.wishes.wish import Wish
+from engine.search.verdicts.inventory import ranges
+from engine.wishes.wish import UNPROVEN, Wish
 
 HOMES_PER_PASS = 256
 # Of standardised scores, chosen on generated homes that are neither in the demo nor known to the retriever.
@@ -48,13 +48,13 @@ class Pictures:
         self, wishes: Sequence[Wish], vectors: Mapping[Wish, np.ndarray], retriever: Retriever | None
     ) -> Query:
         """`vectors` holds the text encoder's reading of some or all of the wishes."""
-        things = [wish for wish in wishes if wish.wanted and wish.kind != "look"]
+        things = [wish for wish in wishes if wish.wanted and (wish.kind not in UNPROVEN or wish.preferred)]
         trained = None
         if retriever and things:
             encoded = self._matrix([vectors[wish] for wish in things if wish in vectors])
             trained = retriever.embed_query(". ".join(wish.picture for wish in things), encoded)
         signs = np.array([1 if wish.wanted else -1 for wish in vectors], dtype=np.float32)
-        return Query(self._matrix([*vectors.values()]), signs, trained, any(wish.kind == "look" for wish in wishes))
+        return Query(self._matrix([*vectors.values()]), signs, trained, any(wish.kind in UNPROVEN for wish in wishes))
 
     def overall(self, query: Query) -> np.ndarray:
         """(homes,) in standard deviations."""

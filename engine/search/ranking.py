@@ -1,36 +1,49 @@
 """The order of homes: by their verdicts first, and by everything softer among equals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.search.judge import Verdicts
-from engine.wishes.wish import Verdict
+from engine.search.verdicts.judge import MET, MISSED, Verdicts
 
 SOFT_RANGE = 4  # standard deviations that fill the middle half of the gap between two tiers
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Arrays over homes. A higher `tier`, from 0 up to `tiers` - 1, comes first whatever the pictures say."""
+    """Arrays over homes. A higher `tier`, from 0 up to `tiers` - 1, comes first whatever the pictures say.
+
+    `checkable` has an entry for each wish: whether the catalogue can tell of it.
+    """
 
     tier: np.ndarray
     tiers: int
     full: np.ndarray
     allowed: np.ndarray
+    checkable: np.ndarray
 
     @classmethod
     def of(cls, judged: Verdicts) -> "Standing":
-        """Full matches lead; then homes go by must-haves met, wishes met, and wishes not missed."""
-        wishes, verdicts = judged.wishes, judged.verdicts
+        """Full matches lead; then homes go by must-haves met, wishes met, wishes partly met, and wishes not missed."""
+        wishes, partly = judged.wishes, judged.partly
         musts = np.array([wish.must for wish in wishes], dtype=bool)
+        firm = np.array([not wish.optional or all(each.optional for each in wishes) for wish in wishes], dtype=bool)
         facts = np.array([wish.kind != "look" for wish in wishes], dtype=bool)
-        met, missed = verdicts == Verdict.MET.value, verdicts == Verdict.MISSED.value
-        full = met[facts].all(axis=0) & met.any(axis=0) & ~missed.any(axis=0)
+        met, missed = judged.verdicts == MET, judged.verdicts == MISSED
+        checkable = met.any(axis=1) | (facts & missed.any(axis=1))
+        # Of "four-poster bed", the bed can be checked even where the rest cannot.
+        in_part = ~checkable & partly.any(axis=1)
+        full = met[firm & checkable].all(axis=0) & partly[firm & in_part].all(axis=0)
+        full &= met[firm].any(axis=0) & ~missed[firm].any(axis=0)
         steps = len(wishes) + 1
-        points = (full + _count(met[musts])) * steps + _count(met)
-        tiers = (int(musts.sum()) + 2) * steps * steps
-        return cls(points * steps + _count(~missed), tiers, full, ~missed[musts].any(axis=0))
+        tier = (full + _count(partly[musts])).astype(np.int64)
+        for marks in (met, partly, ~missed):
+            tier = tier * steps + _count(marks)
+        return cls(tier, (int(musts.sum()) + 2) * steps**3, full, ~missed[musts].any(axis=0), checkable)
+
+    def levelled(self) -> "Standing":
+        """With all full matches in one tier, so that an order by price runs through them."""
+        return replace(self, tier=np.where(self.full, self.tiers - 1, self.tier))
 
     def contenders(self, allowed: np.ndarray, count: int) -> np.ndarray:
         """The positions of the allowed homes that may be among the first `count`."""
@@ -44,7 +57,7 @@ class Standing:
 
 
 def _count(marks: np.ndarray) -> np.ndarray:
-    """Per column, in 32 bits: enough for the tiers of 500 wishes, and faster than 64."""
+    """Per column, in 32 bits, which is faster than 64."""
     return marks.sum(axis=0, dtype=np.int32)
 
 

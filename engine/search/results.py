@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.homes.home import Home
+from engine.homes.units import AreaUnit, Period
 from engine.wishes.wish import Verdict, Wish
 
 
@@ -46,7 +47,7 @@ class Hit:
                 for outcome in ("met", "missed", "unknown")
             },
             "full_match": self.full,
-            **{field: getattr(listing, field) for field in ("title", "price", "currency", "link")},
+            **{field: getattr(listing, field) for field in ("title", "price", "currency", "period", "link")},
             "findings": [
                 {
                     "wish": finding.wish.label,
@@ -79,8 +80,8 @@ class Results:
     unchecked: tuple[Wish, ...] = ()
     capped: bool = False
     sort: str | None = None
-    area_unit: str | None = None
-    price_period: str | None = None
+    area_unit: AreaUnit | None = None
+    price_period: Period | None = None
 
     @property
     def summary(self) -> str:

@@ -1,7 +1,7 @@
 """Search over one catalogue. Safe to share between threads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,18 +10,19 @@ import numpy as np
 from PIL import Image
 
 from engine.catalog.store import Catalog
-from engine.models import defaults
 from engine.search import notices
 from engine.search.budget import Budget
+from engine.search.descriptions.reader import Entail, current_reading
+from engine.search.descriptions.shortlist import Descriptions, Topic
 from engine.search.embedding import Embedding
-from engine.search.evidence import cover, explain
-from engine.search.judge import Judge, Verdicts, area_of
 from engine.search.ranking import Standing, best
 from engine.search.results import Finding, Hit, Results
-from engine.storage.errors import RoomlensError
-from engine.wishes.lexicon import Choice
+from engine.search.verdicts.evidence import Explainer
+from engine.search.verdicts.judge import MET, UNKNOWN, Judge, Verdicts, topics_in
+from engine.storage.errors import RoomlensError, SetupError
+from engine.wishes.lexicon import Lexicon
 from engine.wishes.parser import parse
-from engine.wishes.wish import SORTS, Verdict, Wish
+from engine.wishes.wish import SORTS, UNPROVEN, Area, Price, Request, Verdict, Wish
 
 if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of it
     from engine.models.backbone import Backbone
@@ -30,7 +31,6 @@ if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of
 
 MAX_CHARACTERS = 40_000
 MAX_WISHES = 500
-MAX_SYNONYMS = 8  # each costs a pass of the text encoder
 SHORTLIST = 150  # homes whose views are matched one by one
 # In standard deviations of the picture score: what fitting every closer reading of the wishes is worth.
 READINGS_WEIGHT, READINGS_WEIGHT_BESIDE_LOOKS = 40.0, 2.0
@@ -39,17 +39,28 @@ OWN_DESCRIPTION_WEIGHT = 200.0
 LISTED_WEIGHT, WELL_LISTED = 0.01, 25
 
 
+def _no_entailment() -> Entail:
+    raise SetupError("No entailment model was given.")
+
+
 class Searcher:
-    """`backbone` is called when the text encoder is first needed, which many searches never do."""
+    """`backbone` and `entailment` are called when their model is first needed, which many searches never do."""
 
     def __init__(
-        self, catalog: Catalog, backbone: Callable[[], "Backbone"], retriever: "Retriever | None" = None
+        self,
+        catalog: Catalog,
+        backbone: Callable[[], "Backbone"],
+        retriever: "Retriever | None" = None,
+        entailment: Callable[[], Entail] = _no_entailment,
     ) -> None:
         self.catalog = catalog
         self.embedding = Embedding(backbone)
         self._backbone = backbone
         self._retriever = retriever if catalog.home_vectors is not None else None
-        self._judge = Judge(catalog.homes)
+        readings = [current_reading(home) for home in catalog.homes]
+        self._judge = Judge(catalog.homes, readings)
+        self._descriptions = Descriptions(catalog.homes, readings, entailment)
+        self._lexicon = Lexicon(sorted(self._judge.inventory.categories), self._judge.fields.places)
         self._has_pictures = len(catalog.features) > 0
         self._prior = LISTED_WEIGHT * np.minimum(self._judge.inventory.piece_counts / WELL_LISTED, 1, dtype=np.float32)
         self._described = defaultdict(list)
@@ -72,43 +83,47 @@ class Searcher:
         sort: str | None = None,
         gone: Callable[[], bool] | None = None,
     ) -> Results:
-        """`dropped` and `must` hold `Wish.index`es. `only` ranks just those homes, even if they miss a must-have."""
-        understood, synonyms, hint = self._understand(text)
+        """`dropped` and `must` hold `Wish.index`es. `only` ranks just those homes, even if they miss a must-have.
+
+        `sort` is a key of `SORTS`; any other word overrules a typed order. `gone` says whether the client has left.
+        """
+        budget = Budget(gone)
+        budget.check_client()
+        request, hint = self._understand(text)
+        sort = sort if sort in SORTS else None if sort else request.sort
         wishes = [
-            replace(wish, must=wish.must or wish.index in must) for wish in understood if wish.index not in dropped
+            replace(wish, must=True, optional=False) if wish.index in must else wish
+            for wish in request.wishes
+            if wish.index not in dropped
         ]
-        sort = sort if sort in SORTS else None
-        Budget(gone).check_client()
-        if not wishes and not (sort and not text.strip()):
-            return Results(text, notice=hint or notices.ALL_REMOVED)
+        if not wishes and not (sort and (request.sort or not text.strip())):
+            return Results(text, notice=hint or notices.ALL_REMOVED, ignored=request.ignored)
+        chosen = self._among(only) if only else None
         judged = self._judge.wishes(wishes)
-        standing = Standing.of(judged)
-        looks = [wish.kind == "look" for wish in wishes]
-        soft = judged.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if any(looks) else READINGS_WEIGHT)
-        soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
-        allowed = self._among(only) if only else standing.allowed
-        if wishes and not only and not self._has_pictures and all(looks):
-            allowed = allowed & standing.full
-        shown = [wish for wish in wishes if self._needs_pictures(wish)]
-        encoded = [wish for wish in shown if wish.kind == "look"] if self._words_suffice(standing) else shown
-        vectors = {wish: self.embedding.phrase(wish.picture) for wish in encoded}
-        query = self._pictures.query_for(shown, vectors, self._retriever) if shown else None
+        query, encoded = (None, []) if sort else self._picture_query(wishes, Standing.of(judged), budget)
+        judged, standing = self._with_descriptions(judged, chosen, budget)
+        allowed = standing.allowed if chosen is None else chosen
+        if chosen is None and wishes and not self._has_pictures and all(wish.kind == "look" for wish in wishes):
+            allowed = allowed & judged.partly.any(axis=0)  # "submarine" gets no arbitrary ranking
         if sort:
-            homes = self.catalog.homes
-            figures = [home.listing.price if sort in ("cheapest", "dearest") else area_of(home) for home in homes]
-            keys = np.array(figures, dtype=float) * (1 if sort in ("cheapest", "smallest") else -1)
-            soft, query = -keys.argsort(kind="stable").argsort().astype(float), None
-        hits = []
-        for position, score in self._page(standing, soft, allowed, query, top, offset):
-            home = self.catalog.homes[position]
-            nearest = dict(zip(encoded, self._pictures.best_views(position, query), strict=False)) if query else {}
-            findings = tuple(self._findings(position, judged, nearest))
-            hits.append(Hit(home, score, findings, cover(home, findings), bool(standing.full[position])))
-        full, total = int((standing.full & allowed).sum()), int(allowed.sum())
-        notice = notices.notice(wishes, full, total, self._has_pictures, synonyms)
-        unchecked = tuple(wish for wish in wishes if wish.kind == "look")
-        notice = notice if wishes else ""
-        return Results(text, tuple(wishes), tuple(hits), full, total, notice, unchecked=unchecked, sort=sort)
+            page = self._page(standing.levelled(), self._order(sort), allowed, None, top, offset)
+        else:
+            page = self._page(standing, self._closeness(judged, text), allowed, query, top, offset)
+        options = [option for wish in wishes for option in wish.options]
+        results = Results(
+            text,
+            tuple(wishes),
+            tuple(self._hits(page, judged, standing, query, encoded)),
+            full_matches=int((standing.full & allowed).sum()),
+            total=int(allowed.sum()),
+            ignored=request.ignored,
+            unchecked=tuple(wish for wish, can in zip(wishes, standing.checkable, strict=True) if not can),
+            capped=budget.capped,
+            sort=sort,
+            area_unit=next((option.unit for option in options if isinstance(option, Area)), None),
+            price_period=next((option.period for option in options if isinstance(option, Price)), None),
+        )
+        return replace(results, notice=notices.notice(results, encoded, bool(self._descriptions.failure)))
 
     def like_picture(self, image: Image.Image, top: int = 10, offset: int = 0) -> Results:
         if not self._has_pictures:
@@ -122,7 +137,10 @@ class Searcher:
         views = self.catalog.features_of(self.catalog.positions[home_id]).astype(np.float32)
         if len(views):
             return self._like([], self._pictures.query_like(views), others & self._pictures.present, top, offset)
-        wishes = [replace(wish, must=False) for wish in parse(home.description, self._judge.lexicon)[:MAX_WISHES]]
+        wishes = [
+            replace(wish, must=False)
+            for wish in parse(home.description[:MAX_CHARACTERS], self._lexicon).wishes[:MAX_WISHES]
+        ]
         return self._like(wishes, None, others, top, offset)
 
     @cached_property
@@ -136,38 +154,73 @@ class Searcher:
         chosen[[self.catalog.positions[self.catalog.home(home_id).id] for home_id in home_ids]] = True
         return chosen
 
-    def _understand(self, text: str) -> tuple[list[Wish], dict[str, str], str]:
-        """The wishes, the rare words that were taken for furniture, and a hint if there are no wishes."""
+    def _understand(self, text: str) -> tuple[Request, str]:
+        """And a hint, if there are no wishes."""
         if len(text) > MAX_CHARACTERS:
             raise RoomlensError(f"The wish has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
-        lexicon = self._judge.lexicon
-        if lexicon.is_foreign(text):
-            return [], {}, notices.NOT_ENGLISH
-        guessed: dict[str, Choice | None] = {}
-
-        def guess(word: str) -> Choice | None:
-            if word not in guessed and len(guessed) < MAX_SYNONYMS:
-                guessed[word] = self.embedding.synonym(word)
-            return guessed.get(word)
-
-        wishes = parse(text, lexicon, guess if self.catalog.backbone in (None, defaults.BACKBONE) else None)
-        if (count := sum(len(wish.options) for wish in wishes)) > MAX_WISHES:
+        request = parse(text, self._lexicon)
+        if (count := sum(len(wish.options) for wish in request.wishes)) > MAX_WISHES:
             raise RoomlensError(f"The text holds {count:,} wishes, and the limit is {MAX_WISHES}.")
-        if not wishes:
-            return [], {}, notices.NO_WISH
-        if all(wish.kind == "look" and not lexicon.is_english(wish.picture) for wish in wishes):
-            return [], {}, notices.NOT_ENGLISH
-        return wishes, {word: meaning.name for word, meaning in guessed.items() if meaning}, ""
+        is_gibberish = all(wish.kind == "look" and not self._lexicon.is_english(wish.label) for wish in request.wishes)
+        if self._lexicon.is_foreign(text) or (request.wishes and is_gibberish):
+            return Request(), notices.NOT_ENGLISH
+        return request, "" if request.wishes else notices.NO_WISH
+
+    def _with_descriptions(
+        self, judged: Verdicts, chosen: np.ndarray | None, budget: Budget
+    ) -> tuple[Verdicts, Standing]:
+        """Read for what is still unknown, in the homes that stand best so far."""
+        standing = Standing.of(judged)
+        wanted: dict[Topic, np.ndarray] = {}
+        for wish, verdicts in (
+            zip(judged.wishes, judged.verdicts, strict=True) if self._descriptions.present.any() else ()
+        ):
+            for topic in (topic for option in wish.options for topic in topics_in(option)):
+                wanted[topic] = wanted.get(topic, False) | (verdicts == UNKNOWN)
+        if not wanted:
+            return judged, standing
+        candidates = np.flatnonzero(standing.allowed if chosen is None else chosen)
+        heard = self._descriptions.read(
+            wanted, candidates[np.argsort(-standing.tier[candidates], kind="stable")], budget
+        )
+        if not any(heard.values()):
+            return judged, standing
+        judged = self._judge.wishes(judged.wishes, heard)
+        return judged, Standing.of(judged)
+
+    def _picture_query(
+        self, wishes: Sequence[Wish], standing: Standing, budget: Budget
+    ) -> "tuple[Query | None, list[Wish]]":
+        """The query, and the wishes that its vectors stand for."""
+        shown = [wish for wish in wishes if self._needs_pictures(wish)]
+        if not shown:
+            return None, []
+        needing_words = [wish for wish in shown if wish.kind in UNPROVEN] if self._words_suffice(standing) else shown
+        vectors = self.embedding.vectors(needing_words, budget)
+        return self._pictures.query_for(shown, vectors, self._retriever), list(vectors)
 
     def _needs_pictures(self, wish: Wish) -> bool:
         """Facts settle rooms and absences, where every home has facts."""
-        telling = wish.kind == "look" or (wish.kind == "furniture" and wish.wanted) or bool(self._judge.claims)
+        telling = wish.kind in UNPROVEN or (wish.kind == "furniture" and wish.wanted) or not self._judge.has_facts.all()
         return self._has_pictures and telling and bool(wish.picture)
 
     def _words_suffice(self, standing: Standing) -> bool:
         """Where facts have found the matches, a retriever that reads words can order them with no text encoder."""
         reads_words = self._retriever is not None and self._retriever.method == "exemplars"
-        return reads_words and not self._judge.claims and bool(standing.full.any())
+        return reads_words and bool(self._judge.has_facts.all() and standing.full.any())
+
+    def _closeness(self, judged: Verdicts, text: str) -> np.ndarray:
+        has_looks = self._has_pictures and any(wish.kind in UNPROVEN for wish in judged.wishes)
+        soft = judged.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if has_looks else READINGS_WEIGHT)
+        soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
+        return soft
+
+    def _order(self, sort: str) -> np.ndarray:
+        """(homes,) minus each home's place in that order. Homes without the figure come last."""
+        fields = self._judge.fields
+        figures = fields.comparable_prices() if sort in ("cheapest", "dearest") else fields.areas
+        keys = figures if sort in ("cheapest", "smallest") else -figures
+        return -keys.argsort(kind="stable").argsort().astype(float)
 
     def _page(
         self, standing: Standing, soft: np.ndarray, allowed: np.ndarray, query: "Query | None", top: int, offset: int
@@ -194,10 +247,34 @@ class Searcher:
             hits.append(Hit(self.catalog.homes[position], score, view=view))
         return Results("", hits=tuple(hits), total=int(allowed.sum()))
 
-    def _findings(self, position: int, judged: Verdicts, nearest: dict[Wish, int]) -> Iterator[Finding]:
-        """`nearest` has the view most like each wish, which stands in where nothing is known."""
-        for wish, option, verdict in judged.of_home(position):
-            note, view = explain(self.catalog.homes[position], self._judge.claims.get(position, []), option, verdict)
-            if view is None and verdict is Verdict.UNKNOWN and wish.wanted:
-                view = nearest.get(wish)
-            yield Finding(wish, verdict, note, view)
+    def _hits(
+        self,
+        page: list[tuple[int, float]],
+        judged: Verdicts,
+        standing: Standing,
+        query: "Query | None",
+        encoded: list[Wish],
+    ) -> list[Hit]:
+        """Where nothing is known of a wish, the view most like it stands in. The cover shows the rarest wish."""
+        meeting = np.count_nonzero(judged.verdicts == MET, axis=1)
+        hits = []
+        for position, score in page:
+            home, explainer = self.catalog.homes[position], Explainer(self._judge, judged, position)
+            nearest = dict(zip(encoded, self._pictures.best_views(position, query), strict=False)) if query else {}
+            findings, covers = [], []
+            for (wish, option, verdict), count in zip(judged.of_home(position), meeting, strict=True):
+                grounds = explainer.explain(option, verdict)
+                view = grounds.view
+                if (
+                    view is None
+                    and verdict is not Verdict.MISSED
+                    and wish.wanted
+                    and (verdict is Verdict.UNKNOWN or grounds.quote)
+                ):
+                    view = nearest.get(wish)
+                findings.append(Finding(wish, verdict, grounds.note, view, grounds.quote))
+                if view is not None and wish.picture and wish.wanted and verdict is not Verdict.MISSED:
+                    covers.append((wish.kind == "room", count, view))
+            cover = min(covers)[-1] if covers else 0 if home.views else None
+            hits.append(Hit(home, score, tuple(findings), cover, bool(standing.full[position])))
+        return hits

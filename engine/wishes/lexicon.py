@@ -1,15 +1,17 @@
 """Words to tokens, by the vocabulary and grammar tables and the names that one catalogue adds."""
 
-import tomllib
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from importlib.resources import files
+from dataclasses import dataclass, replace
+from functools import cache
 
+from engine.homes.amounts import Amount
+from engine.homes.vocabulary.amenities import AMENITIES, HOME_KINDS, Amenity
 from engine.homes.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, ROOMS, STYLES, THEMES, Term
-from engine.wishes.spelling import DASH, frequency, mend, number_in, singular, split_words
+from engine.wishes.places import LONGEST_NAME, Gazetteer
+from engine.wishes.spelling import DASH, GRAMMAR, Word, frequency, keys_of, mend, singular, split_words, tidy
 from engine.wishes.tokens import Kind, Token
 
-GRAMMAR = tomllib.loads(files(__package__).joinpath("grammar.toml").read_text(encoding="utf-8"))
 # By the field of `Item` that each describes. Where two share a word, the later has it.
 TABLES = {
     "style": STYLES,
@@ -26,85 +28,101 @@ MARKS = {
     **{"?": Kind.QUESTION, "\n": Kind.LINE, "(": Kind.OPEN, ")": Kind.CLOSE, "/": Kind.OR, "+": Kind.AND},
 }
 LONGEST_PHRASE = 7
+MOST_MENDED = 200  # distinct words of one text; each is compared with the whole vocabulary
 # "a room for our two kids" is "room for kids".
-OPTIONAL_AFTER = {"for", "keep", "store", "put", "do"}
-OPTIONAL = {"a", "an", "the", "my", "our", "all", "ageing", "aging", "young", "teenage", "live", "in"}
+SKIPPED_AFTER = {"for", "keep", "store", "put", "do"}
+SKIPPED = {"a", "an", "the", "my", "our", "all", "ageing", "aging", "young", "teenage", "live", "in"}
+BEFORE_A_PLACE = {"in", "near", "around", "outside"}
+EVERYDAY = 5000  # a count in the dictionary: "reading" and "mobile" are above it, "york" and "london" below
+
+Meaning = tuple[Kind, object]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What a word means: strictly `core`, leniently `accepted`. Both hold canonical values of `field`."""
+    """What a word means: strictly `core`, leniently `accepted`. Both hold canonical values of `field`.
+
+    `key` is that of its term or group. A `narrower` word says more than the facts can.
+    """
 
     field: str
+    key: str
     core: frozenset[str]
     accepted: frozenset[str]
     name: str
     plural: str
+    narrower: bool = False
 
     @classmethod
-    def of(cls, field: str, entry: Term) -> "Choice":
-        return cls(
-            field, frozenset(entry.members), frozenset([*entry.members, *entry.also]), entry.name, entry.called(2)
-        )
+    def of(cls, field: str, key: str, entry: Term) -> "Choice":
+        accepted = frozenset([*entry.members, *entry.also])
+        return cls(field, key, frozenset(entry.members), accepted, entry.name, entry.called(2))
+
+    @property
+    def kind(self) -> Kind:
+        return {"room": Kind.ROOM, "category": Kind.PIECE}.get(self.field, Kind.QUALITY)
 
     def __or__(self, other: "Choice") -> "Choice":
         if other.core <= self.core:
             return self
         names = f"{self.name} or {other.name}", f"{self.plural} or {other.plural}"
-        return Choice(self.field, self.core | other.core, self.accepted | other.accepted, *names)
+        return Choice(self.field, self.key, self.core | other.core, self.accepted | other.accepted, *names)
+
+
+@dataclass(frozen=True)
+class Named:
+    """An amenity, by a word for it or, if not `present`, by one for its absence."""
+
+    amenity: Amenity
+    present: bool = True
 
 
 def choice(field: str, key: str) -> Choice:
     """The group or else the term of that name."""
     table = TABLES[field]
-    return Choice.of(field, table.groups.get(key) or table.terms[key])
-
-
-def token_for(meaning: Choice, text: str) -> Token:
-    return Token({"room": Kind.ROOM, "category": Kind.PIECE}.get(meaning.field, Kind.QUALITY), text, meaning)
+    return Choice.of(field, key, table.groups.get(key) or table.terms[key])
 
 
 class Lexicon:
-    """`categories` are those of a catalogue, which the tables may lack; `places` are the names in its locations."""
+    """`categories` are those of a catalogue, which the tables may lack; `places` are those that its listings name."""
 
-    def __init__(self, categories: Iterable[str] = (), places: Iterable[str] = ()) -> None:
-        # Names are looked up without their spaces, so that "book case" and "livingroom" need no entries.
-        self._names: dict[str, tuple[Kind, object]] = {}
-        self._phrases: dict[str, tuple[Kind, object]] = {}
-        spellings: list[str] = []
-        for phrase, kind, meaning in _names(categories):
-            words = _plain(phrase)
-            spellings += [*words, "".join(words)]
-            self._names["".join(map(_stem, words))] = self._names[singular("".join(words))] = kind, meaning
-        for phrase, kind, value in _grammar():
-            words = _plain(phrase)
-            spellings += words
-            self._phrases[" ".join(words)] = kind, value
-        for place in places:
-            if words := _plain(place):
-                self._phrases.setdefault(" ".join(words), (Kind.PLACE, place))
-                spellings += words
-        self._spellings = list(dict.fromkeys(spellings))
-        self._stems = {singular(word) for word in spellings}
+    def __init__(self, categories: Iterable[str] = (), places: Gazetteer | None = None) -> None:
+        self.places = places or Gazetteer()
+        names, self._phrases, self._spellings = _tables()
+        own = {
+            _name_key(keys_of(name)): (Kind.PIECE, Choice.of("category", name, Term(name, [name])))
+            for name in categories
+            if name not in FURNITURE.terms
+        }
+        self._names = own | names
+        self._stems = {*map(singular, self._spellings), *own}
 
     def tokens(self, text: str) -> list[Token]:
-        typed = split_words(text)
-        mended = {word: self._mended(word) for word in {word.casefold() for word in typed}}
-        words = [mended[word.casefold()] for word in typed]
-        tokens, start = [], 0
-        while start < len(words):
-            length, kind, value = self._longest(words[start : start + LONGEST_PHRASE])
-            source = typed if kind in (Kind.WORD, Kind.LOOK) else words
-            tokens.append(Token(kind, " ".join(source[start : start + length]), value))
-            start += length
+        text = tidy(text)
+        words = split_words(text)
+        # In "Two Bedrooms With A Balcony", capitals say nothing.
+        telling = any(word.islower() for word in text.split()) or (len(words) <= LONGEST_NAME and not text.isupper())
+        named = [telling and _is_capitalised(text, words, at) for at in range(len(words))]
+        keys = self._mended([word.key for word in words], named)
+        tokens: list[Token] = []
+        at = 0
+        while at < len(words):
+            length, kind, value = self._longest(keys[at : at + LONGEST_PHRASE], words[at : at + LONGEST_PHRASE])
+            led = bool(tokens) and (tokens[-1].word in BEFORE_A_PLACE or _continues_places(tokens))
+            if place := self._place(text, words[at : at + LONGEST_NAME], length, kind, named[at], led):
+                length, kind = place, Kind.PLACE
+            start, end = words[at].start, words[at + length - 1].end
+            value = self.places.display(text[start:end]) if place else value
+            tokens.append(Token(kind, " ".join(keys[at : at + length]), value, start, end, text))
+            at += length
         return tokens
 
     def is_foreign(self, text: str) -> bool:
         """By script, by telltale words, or by having several words and few of them English."""
-        words = [word.casefold() for word in split_words(text) if word.isalpha()]
+        words = _alphabetic(text)
         if sum(len(word) * (-1 if word.isascii() else 2) for word in words) > 0:
             return True
-        unlisted = [word for word in words if len(word) > 2 and singular(word) not in self._stems]
+        unlisted = [word for word in words if len(word) > 2 and not self._knows(word)]
         telltales = sum(word in GRAMMAR["foreign"] for word in unlisted)
         if 2 * len(unlisted) <= sum(len(word) > 2 for word in words):
             return False
@@ -112,58 +130,147 @@ class Lexicon:
 
     def is_english(self, text: str) -> bool:
         """Whether at least half of its words are, once mended."""
-        words = {self._mended(word) for word in {word.casefold() for word in split_words(text)} if word.isalpha()}
-        return 2 * sum(singular(word) in self._stems or frequency(word) > 0 for word in words) >= len(words)
+        words = list(dict.fromkeys(_alphabetic(text)))
+        mended = self._mended(words, [False] * len(words))
+        return 2 * sum(self._knows(word) or frequency(word) > 0 for word in mended) >= len(words)
 
-    def _mended(self, word: str) -> str:
-        word = GRAMMAR["respellings"].get(word, word)
-        return word if not word.isalpha() or singular(word) in self._stems else mend(word, self._spellings)
+    def _knows(self, word: str) -> bool:
+        return singular(word) in self._stems or self.places.length_at([word]) > 0
 
-    def _longest(self, words: Sequence[str]) -> tuple[int, Kind, object]:
-        found: tuple[int, Kind, object] = (1, MARKS.get(words[0], Kind.WORD), None)
-        if words[0] in MARKS:
-            return found
-        if (number := number_in(words[0])) is not None:
-            found = 1, Kind.NUMBER, number
-        name, optional = "", False
-        for length, word in enumerate(words, 1):
-            if word == "/" or (optional and word in OPTIONAL):
+    def _mended(self, keys: Sequence[str], named: Sequence[bool]) -> list[str]:
+        """A name is left as it is: Boise is no noise."""
+        odd = dict.fromkeys(
+            key for key, name in zip(keys, named, strict=True) if key.isalpha() and not (name or self._knows(key))
+        )
+        mended = {key: mend(key, self._spellings) for key in list(odd)[:MOST_MENDED]}
+        return [mended.get(key, key) for key in keys]
+
+    def _longest(self, keys: Sequence[str], words: Sequence[Word]) -> tuple[int, Kind, object]:
+        if keys[0] in MARKS:
+            return 1, MARKS[keys[0]], None
+        found: tuple[int, Kind, object] = (1, Kind.WORD, None)
+        if words[0].amount:
+            found = 1, Kind.NUMBER, words[0].amount
+        elif keys[0] in GRAMMAR["numbers"]:  # once mended
+            found = 1, Kind.NUMBER, Amount(GRAMMAR["numbers"][keys[0]])
+        elif ordinal := re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th)", keys[0]):
+            found = 1, Kind.ORDINAL, int(ordinal[1])
+        name, skipping = "", False
+        for length, (key, word) in enumerate(zip(keys, words, strict=True), 1):
+            if word.amount and (word.amount.high or word.amount.currency or word.amount.unit):
+                break
+            if key == "/" or (skipping and key in SKIPPED):
                 continue
-            optional = word in OPTIONAL_AFTER
-            name += _stem("and" if word == "&" else word)
-            phrase = " ".join(words[:length])
-            in_singular = " ".join([*words[: length - 1], singular(word)])
+            skipping = key in SKIPPED_AFTER
+            name += _name_key([key])
+            phrase = " ".join(keys[:length])
+            in_singular = " ".join([*keys[: length - 1], singular(key)])
             if meaning := self._names.get(name) or self._phrases.get(phrase) or self._phrases.get(in_singular):
                 found = length, *meaning
         return found
 
+    def _place(self, text: str, words: Sequence[Word], rival: int, kind: Kind, named: bool, led: bool) -> int:
+        """How many words name a place here, if they do. The tables would take `rival` words, as a `kind`.
 
-def _plain(phrase: str) -> list[str]:
-    return [word.casefold() for word in split_words(f"a {phrase}")[1:] if word != "/"]
+        Bath, Reading and Old Town are everyday words too, so those need a capital or an "in" in front.
+        """
+        if words[0].amount:
+            return 0
+        for length in range(self.places.length_at([word.key for word in words]), rival - 1, -1):
+            name = text[words[0].start : words[length - 1].end]
+            whole = self.places.is_whole(name)
+            if words[length - 1].amount or (not whole and name.split()[-1].islower() and not name.islower()):
+                continue
+            if len(name) <= 2 and name.isalpha():
+                clear = name.isupper() and (led or (whole and kind is Kind.WORD))
+            elif (kind is Kind.WORD and frequency(words[0].key) < EVERYDAY) or length > rival:
+                clear = (
+                    named
+                    or led
+                    or (whole and (not name.islower() or bool(self.places.inside(name).any()) or not frequency(name)))
+                )
+            else:
+                clear = (named and led) or (whole and (named or led))
+            if clear:
+                return length
+        return 0
 
 
-def _stem(word: str) -> str:
-    """So that "two-seater" and "2 seaters" are one name."""
-    return "single" if word == "single" else str(GRAMMAR["numbers"].get(word, singular(word)))
+def _continues_places(tokens: Sequence[Token]) -> bool:
+    return len(tokens) > 1 and tokens[-1].kind is Kind.OR and tokens[-2].kind is Kind.PLACE
 
 
-def _names(categories: Iterable[str]) -> Iterator[tuple[str, Kind, Choice]]:
-    unlisted = [("category", [name], Term(name, [name])) for name in categories if name not in FURNITURE.terms]
-    listed = [
-        (field, [*([key] if key in entry.members else []), entry.name, entry.called(2), *entry.words], entry)
+def _is_capitalised(text: str, words: Sequence[Word], at: int) -> bool:
+    """And not because a sentence begins."""
+    begins = at == 0 or MARKS.get(words[at - 1].key) in (Kind.STOP, Kind.QUESTION, Kind.LINE, Kind.COLON)
+    return text[words[at].start].isupper() and not begins
+
+
+def _alphabetic(text: str) -> list[str]:
+    return [word.key for word in split_words(tidy(text)) if word.key.isalpha()]
+
+
+def _name_key(keys: Iterable[str]) -> str:
+    """Names are looked up without their spaces, so that "book case" and "livingroom" need no entries."""
+    return "".join("and" if key == "&" else singular(key) for key in keys)
+
+
+@cache
+def _tables() -> tuple[dict[str, Meaning], dict[str, Meaning], list[str]]:
+    """The names of things, the grammar's phrases, and every spelling in either."""
+    names, phrases, spellings = {}, {}, list(GRAMMAR["numbers"])
+    for phrase, meaning in _names():
+        keys = keys_of(phrase)
+        spellings += [*keys, "".join(keys)]
+        names[_name_key(keys)] = names[singular("".join(keys))] = meaning
+    for phrase, meaning in _grammar():
+        keys = keys_of(phrase)
+        spellings += keys
+        phrases[" ".join(keys)] = meaning
+    return names, phrases, list(dict.fromkeys(spellings))
+
+
+def _names() -> Iterator[tuple[str, Meaning]]:
+    """Where two share a word, the later has it."""
+    choices = {
+        (field, key): (entry, Choice.of(field, key, entry))
         for field, table in TABLES.items()
         for key, entry in (*table.terms.items(), *table.groups.items())
-    ]
-    for field, phrases, entry in (*unlisted, *listed):
-        token = token_for(Choice.of(field, entry), "")
+    }
+    for entry, meaning in choices.values():
+        yield from ((phrase, (meaning.kind, replace(meaning, narrower=True))) for phrase in entry.narrower)
+    for amenity in AMENITIES.values():
+        same = _same_thing(amenity)
+        present: Meaning = (same.kind, same) if same else (Kind.AMENITY, Named(amenity))
+        yield from ((phrase, present) for phrase in (amenity.name, *amenity.words))
+        yield from ((phrase, (Kind.AMENITY, Named(amenity, False))) for phrase in amenity.opposite)
+        yield from ((phrase, (Kind.WHO, amenity)) for phrase in amenity.who)
+        yield from ((phrase, (Kind.WHO, amenity) if amenity.who else present) for phrase in amenity.typed)
+    for kind in HOME_KINDS.values():
+        yield from ((phrase, (Kind.HOME, kind)) for phrase in (kind.name, *kind.words))
+    for (_, key), (entry, meaning) in choices.items():
         # In a wish, "kids" are people and a "vanity" is a dressing table.
-        yield from ((phrase, token.kind, token.value) for phrase in phrases if phrase not in ("Kids", "Vanity"))
+        own_key = [key] if key in entry.members and key not in ("Kids", "Vanity") else []
+        yield from (
+            (phrase, (meaning.kind, meaning)) for phrase in (*own_key, entry.name, meaning.plural, *entry.words)
+        )
+    for amenity in AMENITIES.values():
+        if (same := _same_thing(amenity)) and amenity.name != same.name:  # "stairs", rather than "stairwell"
+            renamed = replace(
+                same, name=amenity.name, plural=amenity.name if amenity.name.endswith("s") else same.plural
+            )
+            yield amenity.name, (same.kind, renamed)
 
 
-def _grammar() -> Iterator[tuple[str, Kind, object]]:
+def _same_thing(amenity: Amenity) -> Choice | None:
+    fields = (field for field in ("room", "category") if amenity.term in TABLES[field].terms | TABLES[field].groups)
+    return next((choice(field, amenity.term or "") for field in fields), None)
+
+
+def _grammar() -> Iterator[tuple[str, Meaning]]:
     for name, phrases in reversed(GRAMMAR["kinds"].items()):
-        yield from ((phrase, Kind[name.upper()], None) for phrase in phrases)
-    for table, kind in (("bounds", Kind.BOUND), ("units", Kind.UNIT)):
-        yield from ((phrase, kind, name) for name, phrases in GRAMMAR[table].items() for phrase in phrases)
-    for table, kind in (("numbers", Kind.NUMBER), ("vague", Kind.COUNT), ("ordinals", Kind.ORDINAL)):
-        yield from ((phrase, kind, number) for phrase, number in GRAMMAR[table].items())
+        yield from ((phrase, (Kind[name.upper()], None)) for phrase in phrases)
+    for table, kind in (("bounds", Kind.BOUND), ("periods", Kind.PERIOD), ("sorts", Kind.SORT)):
+        yield from ((phrase, (kind, name)) for name, phrases in GRAMMAR[table].items() for phrase in phrases)
+    for table, kind in (("counts", Kind.COUNT), ("ordinals", Kind.ORDINAL)):
+        yield from ((phrase, (kind, number)) for phrase, number in GRAMMAR[table].items())

@@ -1,33 +1,94 @@
-"""Any text to wishes. The steps: `lexicon`, `amounts`, `idioms`, `phrases`, `clauses`, `meaning`."""
+"""Any text to wishes. `lexicon` makes tokens, the `rules` fold and mark them, and `meaning` turns them into wishes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
-from engine.wishes.amounts import fold_amounts
-from engine.wishes.clauses import read_clauses
-from engine.wishes.idioms import plain_order
-from engine.wishes.lexicon import Choice, Lexicon, token_for
+from engine.wishes.lexicon import Lexicon
 from engine.wishes.meaning import wishes_from
-from engine.wishes.phrases import fold_phrases
-from engine.wishes.tokens import Kind, Token, drop, rewrite
-from engine.wishes.wish import Wish
+from engine.wishes.rules.alternatives import CONDITIONS, Group, groups_of, join_rivals
+from engine.wishes.rules.amounts import AMOUNTS
+from engine.wishes.rules.attitudes import mark_attitudes
+from engine.wishes.rules.idioms import IDIOMS, SMALL_WORDS
+from engine.wishes.rules.patterns import Pattern
+from engine.wishes.rules.phrases import PHRASES, Phrase, phrases_of
+from engine.wishes.rules.scope import PLACING, furnish_rooms, share
+from engine.wishes.rules.story import STORY, sentences, without_chatter
+from engine.wishes.tokens import Kind, Token, has, merged
+from engine.wishes.wish import Request
 
-# An unknown word where the name of a thing would stand.
-UNKNOWN_NOUN = "(?<![^aCQ02vwh,&/!l:])W(?![WLQSRIUHPatC])"
+# The kinds whose loss a user has to be told of.
+CONTENT = frozenset(kind for kind in Kind if kind.value <= Kind.COUNT.value) - {
+    Kind.ANYWHERE,
+    Kind.ROOMS,
+    Kind.FURNITURE,
+    Kind.SUFFIX,
+} | {Kind.WHO, Kind.PERSON, Kind.TOPIC}
+JOINTS = frozenset(kind for kind in Kind if kind.value >= Kind.BUT.value)
+LOOSE_ENDS = frozenset(
+    [Kind.AND, Kind.OR, Kind.A, Kind.WITH, Kind.IN, Kind.FOR, Kind.OF, Kind.TO, Kind.FILLER, Kind.WANT, Kind.SUBJECT]
+)
+# "a flat there", "in that village"
+POINTS_BACK = Pattern(
+    "'there' not_before(BE | A) | (IT | THE) ('village' | 'town' | 'city' | 'neighborhood' | 'suburb' | 'area')"
+)
 
 
-def parse(text: str, lexicon: Lexicon, guess: Callable[[str], Choice | None] | None = None) -> list[Wish]:
-    """`guess` may say which room or piece an unknown noun names."""
-    tokens = fold_amounts(_without_filler(lexicon.tokens(text)))
-    if guess:
-        tokens = rewrite(tokens, UNKNOWN_NOUN, lambda run: [_guessed(run[0], guess)])
-    return wishes_from(read_clauses(fold_phrases(plain_order(tokens))))
+def parse(text: str, lexicon: Lexicon) -> Request:
+    typed = tokens = lexicon.tokens(text)
+    for rules in (SMALL_WORDS, AMOUNTS, IDIOMS, PHRASES):
+        tokens = rules.apply(tokens)
+    wished = list(
+        _read_sentences(
+            tokens,
+            is_personal=has(typed, Kind.SUBJECT, Kind.CURRENT, Kind.BECAUSE)
+            or any(token.word == "of us" for token in typed),
+        )
+    )
+    _settle_places(wished, points_back=bool(POINTS_BACK.search(typed)))
+    groups: list[Group] = [group for sentence in wished for group in groups_of(sentence)]
+    wishes, used = wishes_from(join_rivals(groups, lexicon.places))
+    sorts = [token for token in tokens if token.kind is Kind.SORT]
+    understood = [
+        token for sentence in wished for token in sentence if isinstance(token.value, Phrase) and token.value in used
+    ]
+    return Request(tuple(wishes), tuple(_ignored(typed, [*understood, *sorts[:1]])), sorts[0].value if sorts else None)
 
 
-def _without_filler(tokens: Sequence[Token]) -> list[Token]:
-    """Filler between an unknown word and a thing still keeps the two apart."""
-    return drop(rewrite(tokens, "(?<=W)z+(?=[QRIW])", lambda _: [Token(Kind.OF)]), "z")
+def _read_sentences(tokens: Sequence[Token], is_personal: bool) -> Iterator[list[Token]]:
+    room = None
+    for sentence in sentences(tokens):
+        sentence = STORY.apply(sentence)
+        sentence = CONDITIONS.apply(mark_attitudes(PLACING.apply(without_chatter(sentence, is_personal))))
+        room = furnish_rooms(sentence, room)
+        share(sentence)
+        yield sentence
 
 
-def _guessed(token: Token, guess: Callable[[str], Choice | None]) -> Token:
-    meaning = guess(token.text.casefold())
-    return token_for(meaning, token.text) if meaning else token
+def _settle_places(wished: list[list[Token]], points_back: bool) -> None:
+    """A place in the writer's story counts only if no other is asked for, and firmly only if they point back to it."""
+    places = [phrase for sentence in wished for phrase in phrases_of(sentence) if phrase.kind is Kind.PLACE]
+    told = [place for place in places if place.in_story]
+    if any(not (place.in_story or place.negated) for place in places):
+        for sentence in wished:
+            sentence[:] = [token for token in sentence if not (token.kind is Kind.PLACE and token.value.in_story)]
+    for place in told:
+        place.near = not points_back
+
+
+def _ignored(typed: Sequence[Token], understood: Sequence[Token]) -> list[str]:
+    """The stretches between marks and wishes that say something."""
+    covered = bytearray(len(typed[0].source) if typed else 0)
+    for token in understood:
+        covered[token.start : token.end] = b"\1" * (token.end - token.start)
+    stretches: list[list[Token]] = [[]]
+    for token in typed:
+        if token.kind in JOINTS or covered[token.start] or (token.word == "free" and covered[token.start - 2]):
+            stretches.append([])
+        elif stretches[-1] or token.kind not in (Kind.AND, Kind.OR, Kind.FILLER):
+            stretches[-1].append(token)
+    texts = []
+    for stretch in stretches:
+        if has(stretch, *CONTENT):
+            while stretch[-1].kind in LOOSE_ENDS:
+                stretch.pop()
+            texts.append(merged(stretch, Kind.STORY).text)
+    return list(dict.fromkeys(texts))

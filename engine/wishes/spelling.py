@@ -1,92 +1,158 @@
-"""Text as people type it, to plain words: shorthand written out, plurals folded, typos mended."""
+"""Text as people type it, to plain words: shorthand written out, numbers read, plurals folded, typos mended."""
 
 import re
+import tomllib
 import unicodedata
-from collections.abc import Collection
-from functools import cache
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from importlib.resources import files
 from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
+from engine.homes.amounts import Amount, find_amounts
+
+GRAMMAR = tomllib.loads(files(__package__).joinpath("grammar.toml").read_text(encoding="utf-8"))
 DASH = "–"
-TICKS_AFTER = str.maketrans(dict.fromkeys("✓✔✅", ", ") | dict.fromkeys("✗✘❌🚫", ": no, "))
-TICKS_BEFORE = str.maketrans(dict.fromkeys("✓✔✅", ", ") | dict.fromkeys("✗✘❌🚫", ", no "))
-# Applied in order, ignoring case.
-REWRITES: list[tuple[re.Pattern[str], Any]] = [
+OBSCURE = 50  # the dictionary's lowest count: "woden" is in it, but is hardly ever meant
+SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8
+
+_TICKS, _CROSSES = "✓✔✅", "✗✘❌🚫"
+_MARKS_AFTER = str.maketrans(dict.fromkeys(_TICKS, ", ") | dict.fromkeys(_CROSSES, ": no, "))
+_MARKS_BEFORE = str.maketrans(dict.fromkeys(_TICKS, ", ") | dict.fromkeys(_CROSSES, ", no "))
+_MARK = f"[{_TICKS}{_CROSSES}]"
+# Layout and typography, applied in order.
+_TIDYING: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
-        (r"[\u0300-\u036f\u200b-\u200d\ufeff\ufe0f\u00ad]|</?[a-z]{1,10}/?>", ""),
+        (r"[\u200b-\u200d\ufeff\ufe0f\u00ad]|</?[a-z]{1,10}/?>", ""),  # invisible characters; <b>
         (r"[‘’`]", "'"),
         (r"[‐-―−]", "-"),
         (r"\r\n?", "\n"),
         (r"[^\S\n]+", " "),
-        (r"^(?=.*[✓✔✅✗✘❌🚫] ?$)[^✓✔✅✗✘❌🚫].*", lambda line: line[0].translate(TICKS_AFTER)),
-        (r"[✓✔✅✗✘❌🚫]", lambda tick: tick[0].translate(TICKS_BEFORE)),
-        (r"^1\. .*", lambda line: re.sub(r" \d\. ", ", ", line[0])),
-        (r"^ ?(?:[-*+>]+|\d{1,2}[.)](?!\d))", ""),  # bullets
-        (r"(?:^| )[\da-h]\) ", ", "),
-        (r"\b(?:can'?t|cannot)\b", "can not"),
-        (r"\bwon'?t\b", "will not"),
-        (r"\b(do|does|did|is|are|was|would|should|could|must|need|has|have)n'?t\b", r"\1 not"),
-        (r"'(?:m|re)\b", " are"),
-        (r"'d\b", " would"),
-        (r"'(?:s|ve|ll)\b|'", ""),
-        (r"\bw/o(?:ut)?\b", "without"),
-        (r"\bw/", "with "),
-        (r"\b(sq|ft|min|max|approx|incl|apt|bd|bdrm)\.(?! (?-i:[A-Z]))", r"\1 "),
+        (rf"^(?=.*{_MARK} ?$)(?!{_MARK}).*", lambda line: line[0].translate(_MARKS_AFTER)),  # desk ✔ leather ✘
+        (_MARK, lambda mark: mark[0].translate(_MARKS_BEFORE)),  # ✔ desk ✘ leather
+        (r"^1\. .*", lambda line: re.sub(r" \d\. ", ", ", line[0])),  # 1. desk 2. sofa
+        (r"^ ?(?:[-*+]+|>+ |\d{1,2}[.)](?!\d)|\[[x ]?\])", ""),  # a bullet
+        (r"(?:^| )[\da-h]\) ", ", "),  # a) desk b) sofa
+        (r"\b(sq|ft|min|max|approx|incl|apt|bd|bdrm)\.(?! (?-i:[A-Z])) ?", r"\1 "),  # no full stop
+        (r"\b(st|mt)\.", r"\1"),  # St. Ives
         (r"\be\.g\.|\bi\.e\.", ","),
-        (r"\b(\d) ?b ?[/,]? ?(\d) ?b\b", r"\1 br \2 ba"),
-        (r"\b([a-z]{3,20})[- ]free\b(?! of| from)", r", no \1, "),
-        (r",? ?\bno more,? (?:and )?no (?:less|fewer)\b", " exactly"),
-        (r"\band/or\b", "or"),
-        (r"\bcons:", "avoid:"),
-        (r"(^|[.!?] )as (an?) ", r"\1I am \2 "),
-        (r"\b(an?|extra) bedroom for\b", r"\1 room for"),
-        (r"\bkeep ((?:\w+ ){1,4})out\b(?: of)?", r"no \1 in"),
-        (r"\b(?:a )?(?:place|space|spot) to\b(?= (?:cook|eat|work|sit|keep|store|put|do|wash|hang)\b)", "somewhere to"),
-        (r"\banywhere (?:but|except)(?: in)?\b", ", not in"),
-        (r"\bseparate living(?: room)? (?:and|&) dining\b", "separate living room and separate dining"),
+        (r"\b(\d) ?b ?[/,]? ?(\d) ?b\b|\b([1-6]) ?x ?([1-4])\b(?! ?m\b)", r"\1\3 br \2\4 ba"),  # 3b2b; 3x2
         (
-            r"\b(dining room),? (?:that |which )?(?:is |are |(?:should|must) be )?separate\b(?: from|(?! \w))",
-            r"separate \1 and",
-        ),
-        (r"\ba (single|double|twin) (?=in|for)", r"a \1 bed "),
-        (r"\b(beds?|br|baths?|bedrooms?)\+(?![ a-z\d])", r"\1 or more"),
-        (r"^(beds?|bedrooms?) (\d),? (baths?|bathrooms?) (\d)\b", r"\2 \1, \4 \3"),
-        (r"\b(balcony|leather|sofa)-?less\b", r"no \1"),
-        (r"(?<=\d) ?\+(?! ?(?:\d|an? ))", " or more "),
-        (r"(?<=\d) ?- ?(?=\D?\d)", " to "),
-        (r"(?<=[ ,])-(?=[a-z])", ", no "),
-        (r" -+ |--+", DASH),
-        (r"(?<=[a-z]) ?/ ?(?=\d)", ", "),
+            r"(?<![\d/])\b([1-6])/([1-4](?:\.5)?)\b(?![/\d]| ?b)",
+            lambda both: f"{both[1]} br {both[2]} ba" if both[2] <= both[1] else both[0],
+        ),  # 4/2
+        (r"\b(?:a )?(?:place|space|spot) to\b(?= (?:cook|eat|work|sit|keep|put|do|wash|hang)\b)", "somewhere to"),
+        (r"\b(?:a )?quarter(?: of an|-)? ?(?=acre)", "0.25 "),
+        (r"^(beds?|bedrooms?) (\d),? (baths?|bathrooms?) (\d)\b", r"\2 \1, \4 \3"),  # beds 3 baths 2
+        (r"\b(beds?|br|baths?|bedrooms?)\+(?![ a-z\d])", r"\1 or more"),  # 3 bed+
+        (r"\b24 ?[x/] ?7\b", "24-hour"),
+        (r"\bx(?=\d)", "x "),  # nightstands x2
+        (r"(?<=[ ,])-(?=[a-z])", ", no "),  # -balcony
+        (r"(?<!\d) -+ |(?<=\d) -+ (?![\d$€£])|--+", f" {DASH} "),
+        (r"(?<=[a-z]) ?/ ?(?=\d)", ", "),  # 3bd/2ba
     )
 ]
-# A mark before exactly three digits groups thousands. Longer runs of digits are no amounts.
-NUMBER = r"(?:[1-9]\d{0,2}(?:[,. ]\d{3}(?!\d)){1,3}|\d{1,12})(?:\.\d{1,2}(?!\d))?(?:k\b)?"
-WORD = re.compile(
-    rf"\b[23]nd\b|\b\d(?:st|rd|th)\b|\d{{13,}}|{NUMBER}|(?:m|ft)2\b|[^\W\d_]+|[<>]=?|[\n–,;:.!?()/&+|•·*=~≥≤€$£¥₩₹]",
+_POSTCODE = r"\b(?!m2\b|ft2\b)[a-z]{1,2}\d[a-z\d]?\b(?![.,]\d)"  # the first half of a British one
+_WORD = re.compile(
+    rf"\d+(?:st|nd|rd|th)\b|\d+|\b[a-z][/&][a-z]\b|\bw/|{_POSTCODE}|[^\W\d_]+(?:'[a-z]+)?|[<>]=?"
+    rf"|[\n{DASH},;:.!?()/&+|•·*=~≥≤]",
     re.IGNORECASE,
 )
-OBSCURE = 50  # the dictionary's lowest count: "woden" is in it, but is hardly ever meant
-SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8
+_NUMBER_WORD = "|".join(sorted(GRAMMAR["numbers"], key=len, reverse=True))
+_SPELT_NUMBER = re.compile(
+    rf"\b(?:(?:half an?|an?)(?= (?:hundred|thousand|grand|million|acre)\b)(?: hundred)?|{_NUMBER_WORD})"
+    rf"(?:(?<=ty)[ -](?:{_NUMBER_WORD})| hundred|(?<=hundred) (?:and )?(?:{_NUMBER_WORD})| and a half){{0,3}}\b",
+    re.IGNORECASE,
+)
 
 
-def split_words(text: str) -> list[str]:
-    """Words, numbers and marks, in their own case but without accents."""
-    text = unicodedata.normalize("NFKD", text)
-    for pattern, replacement in REWRITES:
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`key` is in lower case and without accents. For a number it is the digits, and `amount` has the rest."""
+
+    key: str
+    start: int
+    end: int
+    amount: Amount | None = None
+
+
+def tidy(text: str) -> str:
+    text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9]) ?½", ".5", text))
+    for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
-    return WORD.findall(text)
+    return text
 
 
-def number_in(word: str) -> float | None:
-    if not re.fullmatch(NUMBER, word):
-        return None
-    return float(re.sub(r"[,. ](?=\d{3})|k", "", word)) * (1000 if word.endswith("k") else 1)
+def split_words(text: str) -> list[Word]:
+    """The words, amounts and marks of a tidy text. The two words of "don't" share their place."""
+    words: list[Word] = []
+    done = 0
+    for amount in _amounts(text):
+        words += [*_words(text, done, amount.start), Word(f"{amount.value:.15g}", amount.start, amount.end, amount)]
+        done = amount.end
+    return [*words, *_words(text, done, len(text))]
 
 
+def keys_of(phrase: str) -> list[str]:
+    """The words of an entry in a table."""
+    if phrase.isascii() and phrase.isalpha() and phrase not in GRAMMAR["numbers"]:
+        return _spelt_out(phrase.casefold())
+    return [word.key for word in split_words(phrase) if word.key != "/"]
+
+
+def plain(word: str) -> str:
+    """In lower case and without accents."""
+    word = word.casefold()
+    return word if word.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[Word]:
+    for match in _WORD.finditer(text, start, end):
+        yield from (Word(key, *match.span()) for key in _spelt_out(plain(match[0])))
+
+
+def _spelt_out(word: str) -> list[str]:
+    if word in GRAMMAR["respellings"]:
+        return GRAMMAR["respellings"][word].split()
+    if negated := re.fullmatch(r"(do|does|did|is|are|was|were|would|should|could|must|need|has|have)n'?t", word):
+        return [negated[1], "not"]
+    stem, _, ending = word.partition("'")
+    return [stem.replace("/", "") or stem, *{"m": ["am"], "re": ["are"], "d": ["would"]}.get(ending, [])]
+
+
+def _amounts(text: str) -> Iterator[Amount]:
+    """Numbers in words are first put into digits, at the end of the room that they take up."""
+    starts = {}
+
+    def in_digits(match: re.Match[str]) -> str:
+        digits = f"{_value(match[0].casefold()):g}"
+        if len(digits) > len(match[0]):  # "a million": room for one digit only
+            digits = match[0]
+        starts[match.end() - len(digits)] = match.start()
+        return digits.rjust(len(match[0]))
+
+    for amount in find_amounts(_SPELT_NUMBER.sub(in_digits, text)):
+        yield replace(amount, start=starts.get(amount.start, amount.start))
+
+
+def _value(spelt: str) -> float:
+    if spelt in GRAMMAR["numbers"]:
+        return GRAMMAR["numbers"][spelt]
+    total = 0.0
+    for word in re.findall(r"\w+", spelt):
+        if word == "hundred":
+            total = (total or 1) * 100
+        else:
+            total += 0.5 if word == "half" else GRAMMAR["numbers"].get(word, 0)
+    return total or 1
+
+
+@lru_cache(50_000)
 def singular(word: str) -> str:
     """Rough, which is enough: the tables' words go through it too."""
     if len(word) < 4 or word.endswith("ss"):

@@ -1,106 +1,133 @@
-"""The stuff that the parser works on. Each kind is one character, so that grammar is written as regular expressions."""
+"""The stuff that the parser works on. `grammar.toml` lists the words of most kinds."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 from typing import Any
 
 
-class Kind(StrEnum):
-    ROOM = "R"
-    PIECE = "I"
-    QUALITY = "Q"  # a style, theme, material or colour
-    SUFFIX = "S"  # "style" in "Nordic style"
-    ROOMS = "r"  # rooms of any type
-    STUDIO = "D"
-    FURNITURE = "F"
-    HOME = "H"
-    PLACE = "G"
-    LOOK = "L"
-    SURFACE = "U"  # floors, walls: they show in pictures but are no furniture
-    WORD = "W"  # in no table
-    TOPIC = "P"  # people, dates and the like: the writer's story
-    FILLER = "z"
+class Kind(Enum):
+    # Names of things. Once `phrases` has run, the value of each such token is a `Phrase`.
+    ROOM = auto()
+    PIECE = auto()
+    AMENITY = auto()
+    HOME = auto()  # a kind of home
+    PLACE = auto()
+    ROOMS = auto()  # rooms of any type
+    FURNITURE = auto()
+    FREE = auto()  # a phrase that stays in the user's words
+    AREA = auto()
+    PRICE = auto()
+    FIGURE = auto()
 
-    NUMBER = "N"
-    ORDINAL = "O"
-    BOUND = "b"
-    UNIT = "u"
-    BUDGET = "g"
-    SEATS = "k"
-    COUNT = "C"
-    AREA = "A"
-    PRICE = "M"
-    PHRASE = "X"
+    # What phrases are made of
+    QUALITY = auto()  # a style, theme, material or colour
+    SUFFIX = auto()  # "style" in "Nordic style"
+    LOOK = auto()  # airy, big
+    SURFACE = auto()  # floor, view: they show in pictures but are no furniture
+    WORD = auto()  # in no table
+    ANYWHERE = auto()  # place, property: a home of any kind
+    NUMBER = auto()
+    ORDINAL = auto()
+    COUNT = auto()
+    BOUND = auto()
+    BUDGET = auto()
+    PERIOD = auto()
+    SEATS = auto()
+    SORT = auto()
 
-    NO = "0"
-    NOT = "1"
-    WITHOUT = "2"
-    AVOID = "3"
-    REJECTED = "4"  # follows what it negates
-    ASIDE = "5"  # what follows is no wish
-    MUST = "m"
-    HEDGE = "y"
-    WANT = "v"
+    # The writer's story
+    SUBJECT = auto()
+    PERSON = auto()
+    WHO = auto()  # dogs, students: those whom a policy admits
+    TOPIC = auto()
+    PAST = auto()
+    CURRENT = auto()  # already have, leaving
+    INDIFFERENT = auto()
+    STORY = auto()  # stands for words that were set aside
 
-    HAS = "h"
-    WITH = "w"
-    IN = "i"
-    FOR = "f"
-    OF = "o"
-    TO = "j"
-    NEAR = "n"
-    BE = "="
-    A = "a"
-    THE = "t"
-    EACH = "e"
-    BOTH = "d"
-    SUBJECT = "s"
-    IT = "T"
+    # Attitudes
+    WANT = auto()
+    MUST = auto()
+    HEDGE = auto()  # ideally
+    OPTIONAL = auto()  # a bonus
+    FALLBACK = auto()  # would also do
+    APPROVAL = auto()
+    ALLOW = auto()
+    CARE = auto()
+    NO = auto()
+    NOT = auto()
+    WITHOUT = auto()
+    AVOID = auto()
+    NEEDLESS = auto()
+    REJECTED = auto()  # follows what it negates
 
-    AND = "&"
-    OR = "/"
-    BREAK = "B"
-    COMMA = ","
-    COLON = ":"
-    OPEN = "<"
-    CLOSE = ">"
-    QUESTION = "q"
-    STOP = "!"
-    LINE = "l"
+    # Small words
+    A = auto()
+    THE = auto()
+    MY = auto()
+    EACH = auto()
+    BOTH = auto()
+    IT = auto()
+    BE = auto()
+    HAS = auto()
+    VERB = auto()
+    WITH = auto()
+    IN = auto()
+    FOR = auto()
+    OF = auto()
+    TO = auto()
+    NEAR = auto()
+    SPACE = auto()  # room for
+    PREPOSITION = auto()
+    FILLER = auto()
+
+    # Joints
+    AND = auto()
+    OR = auto()
+    BUT = auto()
+    SO = auto()
+    BECAUSE = auto()
+    IF = auto()
+    COMMA = auto()
+    COLON = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    QUESTION = auto()
+    STOP = auto()
+    LINE = auto()
+    START = auto()  # only in patterns, as is END
+    END = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Token:
+    """`word` is in lower case and mended. The token stands for `source[start:end]`, or for nothing if it is implied."""
+
     kind: Kind
-    text: str = ""
+    word: str = ""
     value: Any = None
+    start: int = 0
+    end: int = 0
+    source: str = ""
+
+    @property
+    def text(self) -> str:
+        """As typed."""
+        return self.source[self.start : self.end]
 
 
-def shape(tokens: Iterable[Token]) -> str:
-    """The kinds as a string, whose indices are those of the tokens."""
-    return "".join(token.kind for token in tokens)
+def merged(run: Sequence[Token], kind: Kind, value: Any = None, word: str = "") -> Token:
+    """One token that stands for the whole run."""
+    typed = [token for token in run if token.source]
+    if not typed:
+        return Token(kind, word, value)
+    return Token(kind, word, value, min(t.start for t in typed), max(t.end for t in typed), typed[0].source)
 
 
-def words_of(tokens: Iterable[Token]) -> str:
-    return " ".join(token.text for token in tokens)
+def values(run: Iterable[Token], kind: Kind) -> list[Any]:
+    return [token.value for token in run if token.kind is kind]
 
 
-def rewrite(tokens: Sequence[Token], pattern: str, change: Callable[[list[Token]], Iterable[Token]]) -> list[Token]:
-    """Like `re.sub`: each run of tokens whose shape matches gives way to `change(run)`."""
-    result: list[Token] = []
-    done = 0
-    for match in re.finditer(pattern, shape(tokens)):
-        result += [*tokens[done : match.start()], *change(list(tokens[match.start() : match.end()]))]
-        done = match.end()
-    return [*result, *tokens[done:]]
-
-
-def drop(tokens: Sequence[Token], pattern: str) -> list[Token]:
-    return rewrite(tokens, pattern, lambda _: ())
-
-
-def recast(tokens: Sequence[Token], pattern: str, kind: Kind) -> list[Token]:
-    """Each matching run becomes one token of `kind`."""
-    return rewrite(tokens, pattern, lambda run: [Token(kind, words_of(run))])
+def has(run: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in run)

@@ -5,6 +5,8 @@ A file lists `terms`, keyed by the canonical name that facts carry, and `groups`
 - `name`, `plural`: what people read. The plural defaults to the name with an s.
 - `raw`: other spellings in data files. Case, spaces and punctuation never matter.
 - `words`: what people type, besides the name. Plurals and hyphens need no entry of their own.
+- `narrower`: words for a special sort of it, which facts do not tell apart: a chandelier is a pendant lamp, but a
+  pendant lamp proves no chandelier.
 - `members`: the terms that a group stands for.
 - `also`: terms that will do, though the words do not strictly mean them.
 - `component`: the kind that the photo scorer reports for such a piece.
@@ -16,6 +18,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Term:
     plural: str = ""
     raw: Sequence[str] = ()
     words: Sequence[str] = ()
+    narrower: Sequence[str] = ()
     also: Sequence[str] = ()
     component: str | None = None
     extra: bool = False
@@ -33,9 +37,13 @@ class Term:
         return self.name if count == 1 else self.plural or f"{self.name}s"
 
 
+def read_table(topic: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{topic}.toml").read_text(encoding="utf-8"))
+
+
 class Table:
     def __init__(self, topic: str) -> None:
-        data = tomllib.loads(files(__package__).joinpath(f"{topic}.toml").read_text(encoding="utf-8"))
+        data = read_table(topic)
         self.terms = {key: Term(members=[key], **fields) for key, fields in data["terms"].items()}
         self.groups = {key: Term(**fields) for key, fields in data.get("groups", {}).items()}
         self._spellings = {

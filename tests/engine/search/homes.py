@@ -1,10 +1,12 @@
 """Small catalogues of inventories."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from engine.catalog.store import Catalog
+from engine.engine import Engine
 from engine.homes.description import describe
 from engine.homes.facts import Facts, RoomFacts
 from engine.homes.home import Home
@@ -26,8 +28,14 @@ def no_backbone():
     raise AssertionError("this search should need no model")
 
 
-def searcher_of(*homes):
-    return Searcher(Catalog.assemble(Path(), homes, [np.zeros((0, 0))] * len(homes), None, "test"), no_backbone)
+@cache
+def real_entailment():
+    return Engine().entailment()
+
+
+def searcher_of(*homes, entailment=no_backbone):
+    catalog = Catalog.assemble(Path(), homes, [np.zeros((0, 0))] * len(homes), None, "test")
+    return Searcher(catalog, no_backbone, entailment=entailment)
 
 
 def ids(results):
@@ -36,4 +44,5 @@ def ids(results):
 
 def verdicts(searcher, wish):
     """Each home's verdict on a text that holds one wish."""
-    return {hit.home.id: finding.verdict.name for hit in searcher.search(wish, 99).hits for [finding] in [hit.findings]}
+    hits = searcher.search(wish, 99, only=list(searcher.catalog.positions)).hits
+    return {hit.home.id: finding.verdict.name for hit in hits for [finding] in [hit.findings]}

@@ -94,6 +94,47 @@ def test_full_matches_end_where_they_end():
     assert [hit.full for hit in results.hits] == [True, True, False, False]
 
 
+def test_only_what_can_be_checked_is_counted_and_the_rest_is_named():
+    results = SEARCHER.search("a balcony, and wifi is essential")
+    assert results.summary == "2 of 4 homes meet every wish that can be checked."
+    assert [wish.label for wish in results.unchecked] == ["Wi-Fi"]
+    assert "“Wi-Fi”, which you must have" in results.notice
+    assert SEARCHER.search("carpet-free bedroom").full_matches == 0
+
+
+def test_a_phrase_is_missed_without_its_thing_and_never_met_by_it():
+    hits = SEARCHER.search("a sunny balcony", only=["leather", "cloth"]).hits
+    assert [hit.findings[0].verdict.name for hit in hits] == ["UNKNOWN", "MISSED"]
+
+
+def test_an_extra_that_is_lacking_spoils_no_match():
+    first, second = SEARCHER.search("a desk, a study would be a bonus", top=2).to_json()["results"]
+    assert (first["id"], second["id"], second["full_match"], second["missed"]) == ("vague", "cloth", True, [])
+    assert [finding["verdict"] for finding in second["findings"]] == ["met", "forgone"]
+
+
+def test_hallways_are_no_rooms():
+    searcher = searcher_of(
+        home("one", "Bedroom", "Hallway", "Bathroom"), home("three", "Bedroom", "Bedroom", "LivingRoom", "Hallway")
+    )
+    assert verdicts(searcher, "three rooms") == {"one": "MISSED", "three": "MET"}
+
+
+@pytest.mark.parametrize(
+    ("wish", "expected"),
+    [
+        ("2 bedrooms", "UNKNOWN"),
+        ("3 bedrooms", "MISSED"),
+        ("no sofa", "UNKNOWN"),
+        ("a single bed", "UNKNOWN"),
+        ("a bed", "MET"),
+    ],
+)
+def test_a_name_that_was_not_understood_proves_no_absence(wish, expected):
+    searcher = searcher_of(home("it", ("Bedroom", Item("Kanapee"), Item("bed")), "Zimmer"))
+    assert verdicts(searcher, wish) == {"it": expected}
+
+
 def test_a_submarine_matches_nothing():
     results = SEARCHER.search("submarine")
     assert (results.hits, results.full_matches) == ((), 0)

@@ -16,6 +16,8 @@ from engine.models.backbone import Backbone
 from engine.models.hardware import cpu_hardware
 from engine.retrievers.retriever import Retriever
 from engine.retrievers.text import chunks
+from engine.search import notices
+from engine.search.embedding import MOST_PHRASES
 from engine.search.searcher import Searcher
 from tests.engine.search.homes import home, ids, no_backbone
 
@@ -93,16 +95,11 @@ def test_facts_and_the_shipped_retriever_need_no_text_encoder():
     assert hits[0].score > hits[2].score
 
 
-def test_a_rare_word_is_mapped_by_its_embedding(searcher):
-    results = searcher.search("a divan")
-    assert [wish.label for wish in results.wishes] == ["sofa"]
-    assert "“divan”" in results.notice
-    assert [wish.kind for wish in searcher.search("a submarine, a dishwasher").wishes] == ["look", "look"]
-
-
-def test_only_the_backbone_that_it_was_measured_on_maps_words(catalog):
-    other = Searcher(replace(catalog, backbone="another"), no_backbone)
-    assert [wish.label for wish in other.search("a divan, a balcony", dropped=[0]).wishes] == ["balcony"]
+def test_a_long_list_of_looks_costs_few_passes_and_says_so(catalog, backbone):
+    searcher = Searcher(catalog, lambda: backbone)
+    results = searcher.search("airy, bright, calm, cozy, elegant, quirky, serene, sunny")
+    assert searcher.embedding.phrase.cache_info().misses == MOST_PHRASES < len(results.wishes)
+    assert notices.CAPPED in results.notice
 
 
 @pytest.mark.parametrize("text", ["lamp " * 300 + "piano", "x" * 3000, "A sofa. 1.5 baths!\nA desk, " * 40])

@@ -2,11 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.wishes.lexicon import GRAMMAR, TABLES, Lexicon
-from engine.wishes.parser import parse
+from engine.homes.vocabulary.amenities import AMENITIES, HOME_KINDS
+from engine.wishes import parser
+from engine.wishes.lexicon import TABLES, Lexicon
+from engine.wishes.places import Gazetteer
+from engine.wishes.rules import alternatives, amounts, idioms, phrases, scope, story
+from engine.wishes.spelling import GRAMMAR
 from engine.wishes.wish import NONE, Area, Price, Span
 
-LEXICON = Lexicon(categories=["Harpsichord"], places=["Lisbon", "São Paulo"])
+LEXICON = Lexicon(categories=["Harpsichord"], places=Gazetteer(["Lisbon", "São Paulo", "Bath, Somerset"]))
+RULE_SETS = (idioms.SMALL_WORDS, amounts.AMOUNTS, idioms.IDIOMS, phrases.PHRASES, story.STORY, scope.PLACING)
+RULES = [rule for rules in (*RULE_SETS, alternatives.CONDITIONS) for rule in rules.rules]
+
+
+def parse(text, lexicon):
+    return parser.parse(text, lexicon).wishes
 
 
 def labels(text):
@@ -17,11 +27,11 @@ def labels(text):
     ("text", "expected"),
     [
         ("3bd/2ba w/o balcony", "3 bedrooms | 2 bathrooms | no balcony"),
-        ("an 80 m² flat with a 20 sqm bedroom", "about 80 m² | bedroom of about 20 m²"),
-        ("three-bed semi, at least a couple of bathrooms", "3 bedrooms | 2+ bathrooms"),
-        ("Japanese studio under 70 m²", "Japanese furniture | studio (no bedroom) | under 70 m²"),
+        ("an 80 m² flat with a 20 sqm bedroom", "about 80 m² | flat | bedroom of about 20 m²"),
+        ("three-bed semi, at least a couple of bathrooms", "3 bedrooms | semi-detached house | 2+ bathrooms"),
+        ("Japanese studio under 70 m²", "Japanese furniture | studio | under 70 m²"),
         ("3b2b", "3 bedrooms | 2 bathrooms"),
-        ("2+ beds, 2.5 baths", "2+ bedrooms | 3 bathrooms"),
+        ("2+ beds, 2.5 baths", "2+ bedrooms | 2.5 bathrooms"),
         ("between two and four bedrooms", "2–4 bedrooms"),
         ("at least 2 but no more than 3 bedrooms", "2–3 bedrooms"),
         ("two bedrooms, maybe three", "2–3 bedrooms"),
@@ -31,7 +41,10 @@ def labels(text):
         ("a dining table that seats 8", "dining table | 8+ dining chairs"),
         ("two beds and a bath", "2 bedrooms | bathtub"),
         ("two beds in the guest room", "2+ beds in the second bedroom"),
-        ("a living room of at least 25 m2 in a flat under 80 sqm", "living room of at least 25 m² | under 80 m²"),
+        (
+            "a living room of at least 25 m2 in a flat under 80 sqm",
+            "living room of at least 25 m² | flat | under 80 m²",
+        ),
     ],
 )
 def test_counts(text, expected):
@@ -89,7 +102,7 @@ def test_rooms_and_qualities_attach_to_the_right_piece(text, expected):
     ("text", "expected"),
     [
         ("lether sofa, dinning table, 2 bedroms", "leather sofa | dining table | 2 bedrooms"),
-        ("a sturdy desk, whatever the weather", "desk | sturdy desk"),  # neither a study nor leather
+        ("a sturdy desk, whatever the weather", "sturdy desk"),  # neither a study nor leather
         ("I'm a student, I study late, so all I need is a desk.", "desk"),
         ("Downsizing from a five-bedroom house. Two bedrooms would be plenty.", "2 bedrooms"),
         ("We already have a sofa, and I don't care about a balcony, but we need a cot", "kids' bed"),
@@ -108,16 +121,104 @@ def test_everyday_writing(text, expected):
     ("text", "condition"),
     [
         ("under 1,200", Price(Span(0, 1200))),
-        ("€1.200 a month", Price(Span(0, 1200), "€")),
+        ("€1.200 a month", Price(Span(0, 1200), "€", "month")),
         ("budget 1.5k", Price(Span(0, 1500))),
         ("between 900 and 1 200 pounds", Price(Span(900, 1200), "£")),
         ("nothing over $2000", Price(Span(0, 2000), "$")),
         ("60-80 m²", Area(Span(60, 80))),
         ("over 1000 sq. ft.", Area(Span(1000 * 0.09290304))),
+        ("under $1.5M", Price(Span(0, 1_500_000), "$")),
+        ("half a million at most", Price(Span(0, 500_000))),
+        ("£400 a week", Price(Span(0, 400), "£", "week")),
+        ("the whole week has to be under £900", Price(Span(0, 900), "£", "week")),
+        ("under $300 per sq ft", Price(Span(0, 300), "$", per="ft²")),
+        ("I can't go over 350k", Price(Span(0, 350_000))),
+        ("between 600 and 750k", Price(Span(600_000, 750_000))),
+        ("eighty square metres at the very least", Area(Span(80))),
     ],
 )
 def test_prices_and_areas(text, condition):
     assert [wish.options for wish in parse(text, LEXICON)] == [(condition,)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("pool under 1 million", "swimming pool | under 1,000,000"),
+        ("2 or 4 bedrooms", "2 or 4 bedrooms"),
+        ("no bath, no shared bathroom, no open kitchen", "no bathtub | private bathroom | separate kitchen"),
+        ("no dark wood, TV-free", "no dark wood | no TV"),
+        ("carpet-free bedroom", "no carpet in the bedroom"),
+        ("single-storey, a treehouse, pets allowed, unfurnished", "1 storey | treehouse | pets allowed | unfurnished"),
+        ("in 94501", "in 94501"),
+        ("in Bath with a bath", "in Bath | bathtub"),
+        ("in the woods, white kitchen, hot tub, fire pit", "in the woods | white kitchen | hot tub | fire pit"),
+        ("chandelier, walk-in shower, double vanity", "chandelier | walk-in shower | double vanity"),
+        (
+            "four-poster bed, ceiling fan, floor-to-ceiling windows",
+            "four-poster bed | ceiling fan | floor-to-ceiling windows",
+        ),
+        ("a flat on the 10th floor or above, sleeps 6", "flat | 10th floor or higher | sleeps 6+"),
+        ("close to a gym, room for a piano", "close to a gym | room for a piano"),
+        ("We have a spaniel and need off-street parking", "dogs allowed | parking space"),
+        ("an elevator is essential, and it must be quiet", "must: lift | must: quiet"),
+    ],
+)
+def test_a_phrase_is_a_fact_only_if_all_its_words_are(text, expected):
+    assert labels(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("3 bedrooms, or 2 if there is a study", "3 bedrooms or (2 bedrooms, study)"),
+        ("house with a garden or flat with a balcony", "(house, garden) or (flat, balcony)"),
+        ("a flat with a balcony or a garden", "flat | balcony or garden"),
+        ("ideally detached, but a semi is ok", "detached house or semi-detached house"),
+        ("Lisbon, Bath or Porto", "in Lisbon or in Bath or in Porto"),
+        ("if it is on the ground floor it needs a garden", "not ground floor or garden"),
+    ],
+)
+def test_alternatives(text, expected):
+    assert labels(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "ignored"),
+    [
+        ("A desk.\nDon't really care:\n- parking\n- a study", "desk", ("parking", "a study")),
+        ("Our last flat had no lift. Two bedrooms.", "2 bedrooms", ("Our last flat had no lift",)),
+        ("a garden for my roses", "garden", ("for my roses",)),
+        ("I earn £45k, so under £1,200", "under £1,200", ("I earn £45k",)),
+        ("I don't need wifi", "", ("I don't need wifi",)),
+        ("I'd love 2 beds and a balcony, please", "2 bedrooms | balcony", ()),
+    ],
+)
+def test_what_is_ignored_is_given_back_as_typed(text, expected, ignored):
+    assert (labels(text), parser.parse(text, LEXICON).ignored) == (expected, ignored)
+
+
+def test_an_extra_is_optional_and_an_order_is_no_wish():
+    request = parser.parse("2 beds, a garden would be a bonus, cheapest first", LEXICON)
+    assert [(wish.label, wish.optional) for wish in request.wishes] == [("2 bedrooms", False), ("garden", True)]
+    assert (request.sort, request.ignored) == ("cheapest", ())
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.action.__name__)
+def test_each_rule_changes_its_example(rule, monkeypatch):
+    rewrites, action = [], rule.action
+    monkeypatch.setattr(rule, "action", lambda match: rewrites.append(action(match)) or rewrites[-1])
+    parse(rule.example, LEXICON)
+    assert any(rewrite is not None for rewrite in rewrites)
+
+
+def test_every_amenity_and_kind_can_be_refused():
+    lost = []
+    for entry in (*AMENITIES.values(), *HOME_KINDS.values()):
+        wishes = parse(f"no {entry.name}", LEXICON)
+        if [(wish.wanted, wish.kind == "look") for wish in wishes] != [(False, False)]:
+            lost.append(entry.name)
+    assert not lost
 
 
 NAMES = sorted(
@@ -146,8 +247,9 @@ def test_anything_can_be_negated(name, negation):
 
 
 WORDS = [
-    *(phrases[0] for table in ("kinds", "bounds", "units") for phrases in GRAMMAR[table].values()),
+    *(phrases[0] for table in ("kinds", "bounds", "periods", "sorts") for phrases in GRAMMAR[table].values()),
     *("sofa", "bed", "beds", "bedroom", "dining table", "chairs", "leather", "blue", "Lisbon", "zzz"),
+    *("flat", "garden", "dog", "floor", "$900", "80 sqm", "free", "rooms", "each"),
     *("2", "0", "1500", "second", *"(),:?./-\n"),
 ]
 

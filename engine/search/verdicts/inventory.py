@@ -9,10 +9,13 @@ from operator import attrgetter
 import numpy as np
 
 from engine.homes.facts import Facts, Item
-from engine.homes.vocabulary.tables import EXTRAS
+from engine.homes.vocabulary.tables import EXTRAS, FURNITURE, ROOMS, UNNAMED
+from engine.wishes.lexicon import TABLES
 from engine.wishes.wish import Pieces, Rooms
 
 FIELDS = [field.name for field in fields(Item)]
+# A piece of unstated kind, like "bed", has the name of its group.
+GROUPS = {group.name: frozenset(group.members) for group in FURNITURE.groups.values()}
 
 # The least and the most that each home can have of something.
 Bounds = tuple[np.ndarray, np.ndarray]
@@ -41,7 +44,10 @@ class Column:
 
 
 class Inventory:
-    """Pieces alike in every field and in their room's type are one kind. Kinds are few, however many the homes."""
+    """Pieces alike in every field and in their room's type are one kind. Kinds are few, however many the homes.
+
+    A name that the vocabulary lacks may mean anything of its sort, so it never proves an absence.
+    """
 
     def __init__(self, homes: Sequence[Facts | None]) -> None:
         self.size = len(homes)
@@ -53,6 +59,9 @@ class Inventory:
         self._rooms_by_type = self._by_type(np.ones(len(rooms), dtype=bool))
         self._listed_by_type = self._by_type(self._room_listed)
 
+        self._is_listed = np.array([facts is not None for facts in homes], dtype=bool)
+        self._unread_rooms = frozenset(self._room_type.values) - ROOMS.terms.keys()
+        self._unread_count = self._of_types(self._unread_rooms) + np.where(self._is_listed, 0, np.float32(inf))
         self._having = lru_cache(self._having_rooms)
 
         describe = attrgetter(*FIELDS)
@@ -67,29 +76,37 @@ class Inventory:
 
         self.piece_counts = np.bincount(self._piece_home, minlength=self.size)
         self.categories = frozenset(self._traits["category"].values)
+        self._vague = {name: frozenset(self._traits[name].values) - {*TABLES[name].terms, UNNAMED} for name in FIELDS}
         self._stating = {name: self._count(~self._traits[name].among(frozenset([None]))) > 0 for name in FIELDS}
         self._lists_extras = self._count(self._traits["category"].among(EXTRAS)) > 0
 
     def rooms(self, condition: Rooms) -> Bounds:
         if condition.area is None:
-            count = self._rooms_by_type[self._room_type.chosen(condition.types)].sum(axis=0, dtype=np.uint16)
-            return count.astype(np.float32), count.astype(np.float32)
+            count = self._of_types(condition.types)
+            return count, count + (self._unread_count if condition.types else np.where(self._is_listed, 0, inf))
         typed = self._room_type.among(condition.types)
         inside = typed & (self._room_area >= condition.area.low) & (self._room_area <= condition.area.high)
-        return self._per_home(inside), self._per_home(inside | (typed & np.isnan(self._room_area)))
+        return self._per_home(inside), self._per_home(inside | (typed & np.isnan(self._room_area))) + self._unread_count
 
     def pieces(self, condition: Pieces) -> Bounds:
         """Over the rooms that have an inventory. With `every`, the count is that of the poorest such room."""
         sure = self._traits["room"].among(condition.rooms)
-        possible = sure.copy()
+        possible = sure | self._traits["room"].among(self._unread_rooms) if self._unread_rooms else sure.copy()
         for name, wanted in condition.traits:
+            vague = self._vague[name]
+            if name == "category":
+                vague = frozenset(each for each in vague if each not in GROUPS or GROUPS[each] & wanted)
+                wanted |= {each for each in vague if each in GROUPS and GROUPS[each] <= wanted}
             sure &= self._traits[name].among(wanted)
-            possible &= self._traits[name].among(wanted | {None})
+            possible &= self._traits[name].among(wanted | vague)
         count = (lambda kinds: self._poorest(kinds, condition.rooms)) if condition.every else self._count
         low = count(sure)
         # A sofa of unstated material may be the leather sofa, but an unlabelled lamp is not "something in leather".
         high = count(possible) if condition.categories and (possible != sure).any() else low
         return low, np.where(self._blind(condition), inf, high)
+
+    def _of_types(self, types: frozenset[str] | None) -> np.ndarray:
+        return self._rooms_by_type[self._room_type.chosen(types)].sum(axis=0, dtype=np.uint16).astype(np.float32)
 
     def _blind(self, condition: Pieces) -> np.ndarray:
         """(homes,) bool: the inventory could not show such a piece even if the home had one."""
@@ -100,7 +117,7 @@ class Inventory:
                 blind |= ~self._stating[name]
         elif condition.categories <= EXTRAS:
             blind |= ~self._lists_extras if condition.categories & self.categories else True
-        return blind & has_rooms
+        return blind & (has_rooms | (self._unread_count > 0))
 
     def _having_rooms(self, types: frozenset[str] | None) -> tuple[np.ndarray, np.ndarray]:
         """Which homes have a room of those types, and which have one with an inventory."""

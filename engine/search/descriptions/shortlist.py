@@ -1,0 +1,107 @@
+"""Reading at search time: whatever indexing could not foresee, in the likeliest homes, as far as the budget goes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.homes.home import Home
+from engine.homes.reading import Reading, Statement
+from engine.homes.vocabulary.amenities import AMENITIES
+from engine.search.budget import Budget, entailment_cost, reading_cost, scanning_cost
+from engine.search.descriptions.mentions import Mention, hints_in, mentions_in, text_of
+from engine.search.descriptions.phrases import PhraseFinder
+from engine.search.descriptions.reader import Entail, Pair, questions_in, statements_from, worth_asking
+from engine.search.descriptions.subjects import SUBJECTS, narrower, related, telltale, telltales
+from engine.storage.errors import SetupError
+from engine.wishes.spelling import plain
+from engine.wishes.wish import Has, Look
+
+Topic = Has | Look
+Heard = dict[int, list[Statement]]  # by the home's position
+
+FIRST_HOMES = 20  # whose sentences are read for mere hints too
+REMEMBERED_ANSWERS = 20_000  # so that paging, or removing a chip, asks nothing again
+QUESTIONS_PER_STEP = 16  # between two looks at whether the client is still there
+
+
+class Errand(NamedTuple):
+    """Which homes to read, and how. A text without any of the `telltales` has no `mentions`."""
+
+    homes: np.ndarray
+    telltales: frozenset[str]
+    mentions: Callable[[str], Iterable[Mention]]
+
+
+class Descriptions:
+    """`failure` says why the model could not be loaded, once that has been tried."""
+
+    def __init__(self, homes: Sequence[Home], readings: Sequence[Reading | None], model: Callable[[], Entail]) -> None:
+        self._homes, self._model = homes, model
+        self._plain = [plain(text_of(home)) for home in homes]
+        self.present = np.array([bool(text) for text in self._plain], dtype=bool)
+        self._unread = np.array([bool(reading and reading.statements is None) for reading in readings], dtype=bool)
+        self._answers: dict[Pair, np.ndarray] = {}
+        self.failure = ""
+
+    def read(self, unknown: dict[Topic, np.ndarray], order: np.ndarray, budget: Budget) -> Heard:
+        """`unknown` marks the homes of which each topic is unknown. `order` has positions, the likeliest first."""
+        mentions = list(self._affordable(unknown, order, budget))
+        chances = self._ask([pair for _, found in mentions for pair in questions_in(found)], budget)
+        heard: Heard = {}
+        for position, found in mentions:
+            answered = [each for each in found if each.sense or (each.sentence, each.claim) in chances]
+            heard.setdefault(position, []).extend(statements_from(answered, chances))
+        return heard
+
+    def _affordable(
+        self, unknown: dict[Topic, np.ndarray], order: np.ndarray, budget: Budget
+    ) -> Iterator[tuple[int, list[Mention]]]:
+        is_first = np.zeros_like(self.present)
+        is_first[order[:FIRST_HOMES]] = True
+        errands = [
+            errand
+            for topic, homes in unknown.items()
+            for errand in self._errands(topic, homes & self.present, is_first)
+        ]
+        is_wanted = np.any([np.zeros_like(is_first), *(errand.homes for errand in errands)], axis=0)
+        for position in order[is_wanted[order]].tolist():
+            text = self._plain[position]
+            for errand in (errand for errand in errands if errand.homes[position]):
+                if not budget.spend(scanning_cost(len(text) * len(errand.telltales))):
+                    return
+                if not any(run in text for run in errand.telltales):
+                    continue
+                if not budget.spend(reading_cost(len(text))):
+                    return
+                found = worth_asking(errand.mentions(text_of(self._homes[position])))
+                if not budget.spend(sum(map(entailment_cost, questions_in(found)))):
+                    return
+                yield position, found
+
+    def _errands(self, topic: Topic, homes: np.ndarray, is_first: np.ndarray) -> Iterator[Errand]:
+        if isinstance(topic, Look):
+            finder = PhraseFinder(topic)
+            yield Errand(homes, finder.telltales, finder.mentions)
+            return
+        subject = SUBJECTS[topic.subject]
+        was_indexed = narrower(subject.key) | {subject.key} <= AMENITIES.keys()
+        by_name = partial(mentions_in, subjects=related(subject.key))
+        yield Errand(homes & self._unread if was_indexed else homes, telltales(subject.key), by_name)
+        yield Errand(homes & is_first, frozenset(map(telltale, subject.hints)), partial(hints_in, subject=subject))
+
+    def _ask(self, questions: list[Pair], budget: Budget) -> dict[Pair, np.ndarray]:
+        chances = {pair: answer for pair in questions if (answer := self._answers.get(pair)) is not None}
+        new = sorted(set(questions) - chances.keys(), key=lambda pair: (len(pair[0]), pair))
+        try:
+            for start in range(0, 0 if self.failure else len(new), QUESTIONS_PER_STEP):
+                budget.check_client()
+                step = new[start : start + QUESTIONS_PER_STEP]
+                chances |= zip(step, self._model()(step), strict=True)
+        except SetupError as error:
+            self.failure = str(error)
+        if len(self._answers) > REMEMBERED_ANSWERS:
+            self._answers = {}
+        self._answers.update(chances)
+        return chances

@@ -1,0 +1,1 @@
+"""Whether each home meets a wish, and on what grounds."""
