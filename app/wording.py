@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import cast
 
 from engine.homes.home import Home
 from engine.homes.units import AreaUnit, Period, convert_period, write_area, write_price
@@ -24,7 +23,7 @@ class Units:
 
     @classmethod
     def of(cls, results: Results) -> "Units":
-        return cls(cast(AreaUnit | None, results.area_unit), cast(Period | None, results.price_period))
+        return cls(results.area_unit, results.price_period)
 
 
 def title(home: Home) -> str:

@@ -20,6 +20,13 @@ def test_a_home_reads_like_a_listing(page, server, demo):
     expect(bathroom).to_be_in_viewport()  # the gallery follows the list, rather than pull the page away from it
 
 
+def test_areas_are_in_the_unit_of_the_wish(page, server):
+    visit(page, f"{server}/?q=over+900+sq+ft&home=demo-0027")
+    text = page.locator(".home").inner_text()
+    assert "sq ft" in text
+    assert "m²" not in text
+
+
 def test_keys_go_through_the_pictures_and_back(page, server, demo):
     visit(page, f"{server}/?home=demo-0001")
     expect(page.locator(".thumbnails button")).to_have_count(len(demo.home("demo-0001").views) + 1)

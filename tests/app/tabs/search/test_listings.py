@@ -10,8 +10,9 @@ from tests.app.tabs.search.steps import PHONE, star, sticking_out, visit
 from tests.commands import roomlens
 
 HEADINGS = ["id", "title", "type", "rent", "bedrooms", "baths", "size", "city", "amenities", "description", "Tax band"]
+MILL = "It is old. There is a dishwasher."
 ROWS = [
-    ["mill", "<i>The Mill</i>", "Cottage", "£300 pw", "4+", "1.5", "900 sq ft", "Bath", "Garden; Lift", "Old.", "<b>D"],
+    ["mill", "<i>The Mill</i>", "Cottage", "£300 pw", "4+", "1.5", "900 sq ft", "Bath", "Garden; Lift", MILL, "<b>D"],
     ["loft", "", "Flat", "£1,100 pcm", "2", "1", "60 m²", "Leeds", "", "A long tale. " * 200 + "The end.", "x" * 200],
     ["barn", "Barn", "House", "", "3", "2", "120 m²", "York", "", "", ""],
 ]
@@ -35,7 +36,7 @@ def expect_order(page, *ids):
 def test_cards_without_pictures_tell_the_listing_in_its_own_units(page, lets):
     visit(page, lets)
     mill = page.locator("[data-home=mill]")
-    for text in ("<i>The Mill</i>", "£300 a week", "Cottage · 4+ bed · 1.5 bath · 900 sq ft", "Bath", "Old."):
+    for text in ("<i>The Mill</i>", "£300 a week", "Cottage · 4+ bed · 1.5 bath · 900 sq ft", "Bath", MILL):
         expect(mill).to_contain_text(text)
     expect(page.locator("[data-home=loft]").get_by_role("link")).to_have_text("2-bedroom flat")
     expect(page.locator("#screen img")).to_have_count(0)
@@ -76,3 +77,22 @@ def test_the_control_sorts_with_or_without_a_wish(page, lets):
     expect_order(page, "barn", "mill", "loft")
     page.reload()
     expect(order).to_have_value("largest")
+
+
+def test_a_typed_order_shows_in_the_control_which_can_overrule_it(page, lets):
+    visit(page, f"{lets}/?q=at+least+2+bedrooms,+cheapest+first")
+    expect(page.get_by_label("Order")).to_have_value("cheapest")
+    expect_order(page, "loft", "mill", "barn")
+    page.get_by_label("Order").select_option(label="Most expensive first")
+    expect_order(page, "mill", "loft", "barn")
+
+
+def test_a_rent_is_also_given_for_the_period_of_the_wish(page, lets):
+    visit(page, f"{lets}/?q=under+£1,500+a+month")
+    expect(page.locator("[data-home=mill] .price")).to_have_text("£300 a week about £1,300 a month")
+    expect(page.locator("[data-home=loft] .price")).to_have_text("£1,100 a month")
+
+
+def test_a_tick_from_the_description_quotes_it(page, lets):
+    visit(page, f"{lets}/?q=dishwasher")
+    expect(page.locator("[data-home=mill] q")).to_have_text("There is a dishwasher.")

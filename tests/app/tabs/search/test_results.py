@@ -103,3 +103,10 @@ def test_an_inspiration_photo_finds_its_home_and_is_shown_even_after_a_reload(pa
     page.reload()
     expect(cards.first).to_have_attribute("data-home", home.id)
     expect_loaded(page, page.get_by_alt_text("Your photo"))
+
+
+def test_what_is_ignored_or_cannot_be_checked_is_shown_as_such(page, server):
+    visit(page, f"{server}/?q=We+are+moving+in+June.+A+balcony.+Must+allow+pets.")
+    expect(page.locator(".ignored")).to_contain_text("moving in June")
+    expect(page.locator(".wish.must.unchecked")).to_contain_text("cannot be checked")
+    expect(page.locator("#screen h2")).to_contain_text("every wish that can be checked")
