@@ -18,7 +18,7 @@ MIN_AREA = 1.5  # square metres, of a room
 MIN_WIDTH = 0.66  # drops the floor that runs on inside walls and wardrobes, and keeps the narrowest corridor
 ABOVE_DOORS = (2.18, 2.33)  # the first is under any ceiling, the second over tall doors too
 WAIST = 0.98  # for an attic, or a model whose walls are cut off
-NEARLY_ALL = 0.9
+NEARLY_ALL = 0.9  # of the area: the higher cut finds less if it runs through a lowered ceiling
 HIGHEST = 15.0  # anything further up is sky, not ceiling
 
 PROBES = 20_000  # points on level faces, among which the floors are looked for
@@ -80,11 +80,9 @@ def indoors(spaces: list[Space]) -> list[Space]:
     rooms = [space for space in spaces if space.enclosed] or spaces
     top = max((room.floor for room in rooms), default=0) - HEADROOM
     roofs = [room.roofed for room in rooms if room.floor > top]
-    return (
-        [room for room in rooms if room.roofed or (room.walled_in and room.furnished)]
-        if 2 * sum(roofs) >= len(roofs)
-        else rooms
-    )
+    if 2 * sum(roofs) < len(roofs):
+        return rooms
+    return [room for room in rooms if room.roofed or (room.walled_in and room.furnished)]
 
 
 def open_floor(soup: Soup) -> list[Space]:
