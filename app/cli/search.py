@@ -61,6 +61,8 @@ def _lines(results: "Results", titled: bool) -> Iterator[str]:
     if titled:
         yield f"\n> {results.text}"
     yield " ".join(filter(None, [results.summary, results.notice]))
+    if results.ignored:
+        yield f"Ignored: {', '.join(f'“{words}”' for words in results.ignored)}."
     for rank, hit in enumerate(results.hits, 1):
         findings = "  ".join(f"{MARKS[finding.verdict]} {finding.wish.label}" for finding in hit.findings)
         yield f"{rank:3}. {hit.home.id}  {hit.score:.2f}  {findings}"
