@@ -9,6 +9,7 @@ FIGURES = {
     "beds": "beds",
     "guests": "people who can stay",
     "floor": "floors above the ground, as the listing numbers them",
+    "height": "floors of the building",
     "storeys": "floors within the home",
     "stay": "nights of the shortest stay or lease",
     "year": "the year in which it was built",

@@ -75,6 +75,7 @@ class Named:
 
     amenity: Amenity
     present: bool = True
+    narrower: bool = False  # as in `Choice`
 
 
 def choice(field: str, key: str) -> Choice:
@@ -242,6 +243,8 @@ def _names() -> Iterator[tuple[str, Meaning]]:
     for amenity in AMENITIES.values():
         same = _same_thing(amenity)
         present: Meaning = (same.kind, same) if same else (Kind.AMENITY, Named(amenity))
+        special = replace(same, narrower=True) if same else Named(amenity, narrower=True)
+        yield from ((phrase, (present[0], special)) for phrase in amenity.sorts)
         yield from ((phrase, present) for phrase in (amenity.name, *amenity.words))
         yield from ((phrase, (Kind.AMENITY, Named(amenity, False))) for phrase in amenity.opposite)
         yield from ((phrase, (Kind.WHO, amenity)) for phrase in amenity.who)

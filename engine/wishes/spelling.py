@@ -20,6 +20,7 @@ DASH = "–"
 OBSCURE = 50  # the dictionary's lowest count: "woden" is in it, but is hardly ever meant
 SHORTEST_MENDED, SHORTEST_WITH_TWO_SLIPS = 4, 8
 
+_VOWELS = re.compile("[aeiou]")
 _TICKS, _CROSSES = "✓✔✅", "✗✘❌🚫"
 _MARKS_AFTER = str.maketrans(dict.fromkeys(_TICKS, ", ") | dict.fromkeys(_CROSSES, ": no, "))
 _MARKS_BEFORE = str.maketrans(dict.fromkeys(_TICKS, ", ") | dict.fromkeys(_CROSSES, ", no "))
@@ -172,6 +173,9 @@ def frequency(word: str) -> int:
 
 def mend(word: str, known: Collection[str]) -> str:
     """The first of the nearest `known` words, unless `word` is good English or near none."""
+    if len(word) > 2 and not frequency(word) and _VOWELS.search(word) is None:  # flt, slps, grdn
+        fuller = [each for each in known if each[0] == word[0] and _VOWELS.sub("", each) == word]
+        return max(fuller, key=frequency, default=word)
     if len(word) < SHORTEST_MENDED or frequency(word) > OBSCURE:
         return word
     slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS or frequency(word) else 2

@@ -11,6 +11,7 @@ class Amenity:
     """Something that a home has or lacks. Its `name` defaults to its key.
 
     - `words`: what wishes and listings call it, besides the name. `typed`: what only wishes do.
+    - `sorts`: special sorts of it. They prove it in a listing, but a wish for one asks for more.
     - `opposite`: names for its absence, in wishes and listings. The first is what people read.
     - `unless`: what a listing says that rules it out, unless it also says that it is there.
     - `hints`: words of a sentence that may tell of it without naming it. Only a search's first homes are read so.
@@ -29,6 +30,7 @@ class Amenity:
     name: str
     words: Sequence[str] = ()
     typed: Sequence[str] = ()
+    sorts: Sequence[str] = ()
     opposite: Sequence[str] = ()
     unless: Sequence[str] = ()
     hints: Sequence[str] = ()

@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
 
 from engine.homes.amounts import find_amounts
-from engine.homes.reading import StatedFigure
+from engine.homes.reading import StatedFigure, Statement
 from engine.homes.units import to_square_metres
 from engine.search.descriptions.mentions import sentences_of
 from engine.wishes.rules.amounts import nights_in
 from engine.wishes.spelling import GRAMMAR
+
+NEW_FOR_YEARS = 5
 
 _VALUES = GRAMMAR["numbers"] | GRAMMAR["ordinals"] | {"single": 1, "double": 2, "lower ground": -1, "": 1}
 _SPELT = "|".join(GRAMMAR["numbers"])
@@ -33,18 +36,22 @@ _PATTERNS = [
         ("guests", rf"\b(?:sleeps?|sleeping|accommodates?) (?:up ?to |max )?(?:\d+ ?(?:-|–|/|to|or) ?)?{_N}\b"),
         ("guests", rf"\b(?:up to|maximum(?: of)?|max\.?|(?:room|space|suitable) for) {_N} (?:guests|people|persons)"),
         ("floor", rf"{_NTH}[ -]floor,? (?:[\w-]+,? ){{0,3}}?{_HOME}\b"),  # second-floor flat
-        ("floor", rf"(?:{_HOME}|^\w+ room|^located|^situated|^set){_SITS} on the {_NTH}[ -]floor"),
+        ("floor", rf"(?:{_HOME}|-bedroom|^\w+ room|^located|^situated|^set){_SITS} on the {_NTH}[ -]floor"),
         ("floor", rf"^(?:on the )?{_NTH}[ -]floor(?:[.,]| of | with (?:a |no )?(?:lift|elevator))"),
         ("storeys", rf"(?<!of a )(?<!in a ){_N}[ -](?:stor(?:e?ys?|ies|ied)|level){_OF_THE_BUILDING}\b"),
         ("storeys", rf"\b(?:over|across|on|on a) {_N} (?:stor(?:e?ys?|ies)|levels?|floors?)\b"),  # over three floors
         ("stay", rf"\bmin(?:imum|\.)?(?: {_TERM}| of| is)*:? {_N}{_LENGTH}"),
         ("stay", rf"{_N}{_LENGTH} (?:(?:{_TERM} )?min(?:imum)?\b|{_TERM}s? (?:only|(?:is )?required))"),
         ("stay", r"(?P<number>)\b(?P<period>month)[ -]to[ -]month"),
+        ("stay", r"(?P<number>)(?P<period>)\bno minimum (?:stay|term|nights?)"),
+        ("height", rf"floor (?:\w+ )?(?:of|in) an? (?:\w+ )?{_N}[ -](?:stor(?:e?y)|floor)"),
         ("year", r"\b(?:built|constructed|completed) (?:in |around |circa |c\. ?)?(?P<number>1[5-9]\d\d|20\d\d)\b"),
     )
 ]
 # Few sentences have one of these, and the others are spared all the patterns.
-_MAY_STATE = re.compile(r"\d|bed|bath|sleep|accom|guest|people|person|floor|stor|level|night|day|week|month|year|acre")
+_MAY_STATE = re.compile(
+    r"\d|bed|bath|sleep|accom|guest|people|person|floor|stor|level|night|day|week|month|year|acre|minimum"
+)
 # Such a count is of some of the rooms or beds only.
 _PART_BEFORE = re.compile(
     r"\b(?:further|other|another|additional|extra|remaining|upstairs|downstairs|annexe?|plus|each|than)\b[^,;]*$",
@@ -63,6 +70,17 @@ def figures_in(text: str) -> tuple[StatedFigure, ...]:
         for figure in _stated_in(sentence) if _MAY_STATE.search(sentence.casefold()) else ():
             stated[figure.name].append(figure)
     return tuple(filter(None, map(_agreed, stated.values())))
+
+
+def implied_by(figures: Sequence[StatedFigure]) -> Iterator[Statement]:
+    stated = {figure.name: figure for figure in figures}
+    year, floor, height = map(stated.get, ("year", "floor", "height"))
+    if year and year.value < date.today().year - NEW_FOR_YEARS:
+        yield Statement("new_build", False, year.sentence)
+    if floor and floor.value > 0:
+        yield Statement("basement_flat", False, floor.sentence)
+    if floor and height and floor.value < height.value - 1:  # whether the ground floor is counted or not
+        yield Statement("top_floor", False, floor.sentence)
 
 
 def _stated_in(sentence: str) -> Iterator[StatedFigure]:

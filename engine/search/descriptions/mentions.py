@@ -46,7 +46,7 @@ class Thresholds(NamedTuple):
 
 # The model takes any difference for a contradiction, so it may cross only where the words give cause. It is least sure
 # of bare lists, where nothing is in doubt.
-NAMED, NAMED_IN_DOUBT = Thresholds(tick=0.1), Thresholds(tick=0.85, cross=0.75)
+NAMED, NAMED_IN_DOUBT = Thresholds(tick=0.3), Thresholds(tick=0.85, cross=0.75)
 HINTED, HINTED_IN_DOUBT = Thresholds(tick=0.9, cross=0.97), Thresholds(tick=0.95, cross=0.9)
 
 
@@ -110,7 +110,7 @@ def _read(sentence: Sentence, start: int, end: int, cue: Cue) -> Mention | None:
         if around.is_elsewhere or around.is_yet_to_come or _is_hypothetical(around):
             return None
         return settled(Sense.DENIED if cue.role is Role.OPPOSITE else Sense.RULED_OUT)
-    if around.denies:
+    if around.denies or (subject.burden and " outside " in around.before):  # "outside the flood zone"
         return settled(Sense.DENIED)
     if cue.role is Role.WHO:
         if around.grants and not around.clause_is_doubtful:

@@ -31,6 +31,7 @@ _SMALL_KINDS = ("a", "the", "my", "in", "of", "to", "for", "be", "with", "and", 
 _SMALL_WORDS = frozenset(word for kind in _SMALL_KINDS for phrase in GRAMMAR["kinds"][kind] for word in phrase.split())
 _SCALES = [[frozenset(map(singular, step.split("|"))) for step in scale.split(" / ")] for scale in PROSE["scales"]]
 _SCALES.append([frozenset([str(number)]) for number in range(1, 10)])
+_ON_A_SCALE = frozenset().union(*(step for scale in _SCALES for step in scale))
 
 
 class PhraseFinder:
@@ -79,11 +80,12 @@ class PhraseFinder:
         if around.is_elsewhere and not self._look.describes:
             return
         nearby = set(sentence.stems[max(start - NEARBY_WORDS, 0) : end + NEARBY_WORDS])
-        if nearby & self._adjectives or not (self._adjectives or nearby & self._opposites):
+        is_contrary = nearby & self._opposites and not nearby & self._adjectives & _ON_A_SCALE
+        if is_contrary:
+            yield Mention(self._look.text, sentence.text, None, self._claim, AGAINST)
+        elif nearby & self._adjectives or not self._adjectives:
             thresholds = IN_OTHER_WORDS_AND_DOUBT if around.is_doubtful else IN_OTHER_WORDS
             yield Mention(self._look.text, sentence.text, None, self._claim, thresholds)
-        elif nearby & self._opposites:
-            yield Mention(self._look.text, sentence.text, None, self._claim, AGAINST)
 
 
 def _alike(stems: list[str]) -> frozenset[str]:

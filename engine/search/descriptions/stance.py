@@ -33,11 +33,13 @@ _DENIED_AFTER = re.compile(
 # "room for a piano", "potential to add a balcony"
 _NOT_YET = re.compile(rf" {_any_of('not_yet')} (?:(?!and |with )\w+ ){{0,3}}$")
 _GRANTED = re.compile(
-    r" (?:(?:of all ages|applicants|tenants|(?:and|or) \w+|are|is|both|all|very|also|most|more than|always) ){0,4}"
+    r" (?:(?:of all ages|applicants|tenants|of any \w+(?: or \w+)?|(?:and|or) \w+|are|is|both|all|very|also|most"
+    r"|more than|always) ){0,4}"
     r"(?:welcomed?|allowed|permitted|accepted|friendly|ok|okay|may stay|can stay|stay free) "
 )
 _GRANTS = re.compile(
-    r" (?:welcomes?|allows?|accepts?|(?:suitable|ideal|perfect|great) for|(?:welcome|allowed) , including) "
+    r" (?:welcomes?|allows?|accepts?|(?:suitable|ideal|perfect|great) for|(?:available|open) to|(?:welcome|allowed)"
+    r" , including) "
     r"(?:\w+ (?:and )?){0,2}$"
 )
 _PERMISSION = re.compile(rf" {_any_of('permission')} ")

@@ -148,13 +148,13 @@ def related(subject: str) -> frozenset[str]:
 
 
 def _entries() -> Iterator[tuple[str, Cue]]:
-    own = {phrase for amenity in AMENITIES.values() for phrase in (amenity.name, *amenity.words)}
+    own = {phrase for amenity in AMENITIES.values() for phrase in (amenity.name, *amenity.words, *amenity.sorts)}
     for key, term in _TERMS.items():
         names = {term.name, *term.words} - own - set(PROSE["too_loose"])
         yield from ((phrase, Cue(subject_of(key))) for phrase in sorted(names))
         yield from ((phrase, Cue(subject_of(key), Role.UNLESS)) for phrase in term.unless)
     for key, amenity in AMENITIES.items():
-        names = {amenity.name, *amenity.words} - set(PROSE["too_loose"])
+        names = {amenity.name, *amenity.words, *amenity.sorts} - set(PROSE["too_loose"])
         lists = {
             Role.NAME: sorted(names),
             Role.WHO: amenity.who,

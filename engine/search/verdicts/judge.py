@@ -11,6 +11,7 @@ from engine.homes.home import Home
 from engine.homes.reading import Reading
 from engine.homes.vocabulary.amenities import AMENITIES, HOME_KINDS, subject_of
 from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS
+from engine.search.descriptions.figures import implied_by
 from engine.search.descriptions.shortlist import Heard, Topic
 from engine.search.descriptions.subjects import SUBJECTS
 from engine.search.verdicts.fields import Fields
@@ -100,7 +101,7 @@ class Judge:
 
     def known_of(self, position: int, heard: Heard | None = None) -> dict[str, Evidence]:
         reading = self.readings[position]
-        stored = reading.statements or () if reading else ()
+        stored = [*(reading.statements or ()), *implied_by(reading.figures)] if reading else []
         return known_of(self.homes[position], [*stored, *(heard[position] if heard else ())])
 
     def wishes(self, wishes: Sequence[Wish], heard: Heard | None = None) -> Verdicts:

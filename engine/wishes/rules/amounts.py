@@ -103,6 +103,13 @@ def quantity(match: Match) -> Rewrite:
     return _number([token], Quantity(typed.value, typed.high or typed.value, bound, *fields, is_money))
 
 
+@AMOUNTS.rule("NUMBER", example="check in after 11pm")
+def time_of_day(match: Match) -> Rewrite:
+    [token] = match.tokens
+    is_time = token.value.low <= 12 and not token.value.currency and token.text.casefold().endswith("pm")
+    return [replace(token, kind=Kind.TOPIC)] if is_time else None
+
+
 @AMOUNTS.rule("number:NUMBER OPEN NUMBER CLOSE", example="two (2) bedrooms")
 def repeated_in_brackets(match: Match) -> Rewrite:
     return _number(match.tokens, match.one("number").value)

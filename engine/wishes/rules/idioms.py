@@ -51,6 +51,11 @@ def filler(match: Match) -> Rewrite:
     return []
 
 
+@SMALL_WORDS.rule("'never again' SUBJECT (HAS | VERB)", example="never again will I have a carpet")
+def never_again(match: Match) -> Rewrite:
+    return _as(Kind.AVOID, match)
+
+
 @SMALL_WORDS.rule("NOT (BE | 'that' | 'so')? CARE", example="parking doesn't really matter")
 def does_not_matter(match: Match) -> Rewrite:
     return _as(Kind.INDIFFERENT, match)
@@ -161,6 +166,11 @@ def policy(match: Match) -> Rewrite:
     return [*asked, admitted[0], *([Token(Kind.AND), admitted[1]] if admitted[1:] else [])]
 
 
+@IDIOMS.rule("(NO | AVOID) who:WHO TOPIC? BE A? REJECTED", example="a place that bans pets is no good")
+def ban_rejected(match: Match) -> Rewrite:
+    return [Token(Kind.MUST), merged(match.tokens, Kind.AMENITY, Named(match.one("who").value))]
+
+
 @IDIOMS.rule("WHO", example="we have a dog")
 def policy_implied(match: Match) -> Rewrite:
     """To have a dog is to need a home that takes one. "No pets" is as often said of oneself, so it asks nothing."""
@@ -179,6 +189,22 @@ def allows_no_one(match: Match) -> Rewrite:
 
 
 # Counting rooms
+
+
+@IDIOMS.rule(
+    "people:COUNT PERSON any_but(ROOM | STOP){0,4} (A | '1') room:ROOM 'per' PERSON",
+    example="three couples, a bedroom per couple",
+)
+def a_room_per_head(match: Match) -> Rewrite:
+    count = merged(match.tokens, Kind.COUNT, exactly(match.one("people").value.low, "least"))
+    return [Token(Kind.WANT), count, match.one("room")]
+
+
+@IDIOMS.rule("'each' (WANT | MUST) (A | MY){0,2} ROOM", example="we each need a bedroom")
+def each_needs_a_room(match: Match) -> Rewrite:
+    [room], people = values(match.tokens, Kind.ROOM), people_in(match.context)
+    count = merged(match.tokens, Kind.COUNT, exactly(people or 2, "least"))
+    return [Token(Kind.WANT), count, merged(match.tokens, Kind.ROOM, room)]
 
 
 @IDIOMS.rule(
@@ -238,6 +264,11 @@ def room_to_rent(match: Match) -> Rewrite:
 
 
 # Names
+
+
+@IDIOMS.rule("facing:AMENITY before(ROOM | AMENITY)", example="a south-facing garden")
+def aspect_of_a_thing(match: Match) -> Rewrite:
+    return _as(Kind.LOOK, match) if match.one("facing").value.amenity.key.endswith("_facing") else None
 
 
 @IDIOMS.rule(

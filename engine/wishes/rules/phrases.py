@@ -1,5 +1,6 @@
 """Tokens to phrases: each thing that a text names, with its count and its qualities."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -111,6 +112,12 @@ _PRAISE = "APPROVAL{0,2}"  # "a proper laundry" is a laundry
 def named_thing(match: Match) -> Rewrite:
     head = match.one("head")
     counts, rest = match["count"], []
+    if head.kind is Kind.AMENITY and _stands_alone(head, match):
+        return [
+            *match.tokens[: match.tokens.index(head)],
+            *folded([head], Phrase(head.kind, head.value, head.word, head.text)),
+            *match["noun"],
+        ]
     phrase = Phrase(
         head.kind, head.value, head.word, article=_article(match), amount=counts[0].value if counts else None
     )
@@ -132,7 +139,9 @@ def named_thing(match: Match) -> Rewrite:
     if head.kind is Kind.AMENITY:
         amenity, is_counted = head.value.amenity, bool(counts) and phrase.amount != exactly(1)
         # "Our elderly greyhound" needs no more than any dog.
-        phrase.whole = (phrase.whole or bool(phrase.qualities) or is_counted) and not (amenity.who or amenity.implied)
+        phrase.whole = (phrase.whole or bool(phrase.qualities) or is_counted or head.value.narrower) and not (
+            amenity.who or amenity.implied
+        )
     else:
         phrase.whole |= head.value.narrower
         _settle_beds_and_baths(phrase, match)
@@ -140,6 +149,12 @@ def named_thing(match: Match) -> Rewrite:
         ordinal = match.one("ordinal").value
         phrase.amount = exactly(ordinal, "least") if ordinal > 1 else phrase.amount
     return [*front, *folded(run, phrase), *rest]
+
+
+def _stands_alone(amenity: Token, match: Match) -> bool:
+    """In terse notes, what precedes is another wish: "sleeps 10 hot tub", "shoreditch unfurnished"."""
+    is_miscounted = any(count.value.low > 1 for count in match["count"]) and not amenity.word.endswith("s")
+    return is_miscounted or (has(match["adjectives"], Kind.WORD) and amenity.word.endswith(("ed", "hold")))
 
 
 def _takes_a_noun(amenity: Token) -> bool:
@@ -259,6 +274,17 @@ def room_unsaid(match: Match) -> Rewrite:
     if not now or wanted.low < 2:  # "we need one" repeats the room, and counts nothing
         return None
     return [room, *match["between"], *folded([count], Phrase(Kind.ROOM, room.value.head, room.word, amount=wanted))]
+
+
+@PHRASES.rule("now:ROOM any_but(ROOM | STOP){0,12} wanted:ROOM", example="our 2 bed is full, we need one more bedroom")
+def so_many_more(match: Match) -> Rewrite:
+    now, wanted = match.one("now").value, match.one("wanted").value
+    if not (now.amount and wanted.amount and now.head == wanted.head and re.search(" more | extra ", wanted.text)):
+        return None
+    wanted.amount = replace(
+        wanted.amount, low=now.amount.low + wanted.amount.low, high=now.amount.high + wanted.amount.high
+    )
+    return match.tokens
 
 
 @PHRASES.rule("thing:(ROOM | PIECE | AMENITY) FOR COUNT ('cars' | 'vehicles')", example="parking for two cars")

@@ -118,12 +118,15 @@ _STORY_GOES_ON = (
 
 
 @STORY.rule(
-    f"((SUBJECT | MY) any_but({BOUNDARY} | {WISHING}){{0,10}})? (CURRENT | PAST)"
+    f"(after(START | {BOUNDARY}) {THING}{{1,2}} ANYWHERE? SUBJECT | (SUBJECT | MY)"
+    f" any_but({BOUNDARY} | {WISHING}){{0,10}})? (CURRENT | PAST)"
     f" (after('nobody' | 'no one' | 'neither of us' | 'none of us') WANT)? {_STORY_GOES_ON}*",
     example="last year's villa had no air conditioning",
 )
 def another_home(match: Match) -> Rewrite:
-    return _set_aside()
+    """A place that the writer has left is wanted only if they speak of going back."""
+    places = [token for token in match.tokens if token.kind is Kind.PLACE]
+    return [*_set_aside(), *(places[:1] if any(token.word == "back" for token in match.context) else [])]
 
 
 @STORY.rule(

@@ -59,7 +59,7 @@ def test_verdicts_are_the_same_whether_read_at_index_or_at_search_time(wish, des
         ("Sleeps up to six.", {"guests": (6, False)}),
         ("The sofa bed sleeps 2.", {"guests": (2, True)}),
         ("Two bedrooms upstairs.", {"bedrooms": (2, True)}),
-        ("Corner apartment on the 14th floor of a 22-storey tower.", {"floor": (14, False)}),
+        ("Corner apartment on the 14th floor of a 22-storey tower.", {"floor": (14, False), "height": (22, False)}),
         ("The gym is on the second floor.", {}),
         ("A two-story house, built in 1985.", {"storeys": (2, False), "year": (1985, False)}),
         ("Minimum stay 3 nights.", {"stay": (3, False)}),
