@@ -11,7 +11,7 @@ import torch
 
 import assets
 from engine.engine import Engine, Settings
-from engine.search.searcher import MAX_CHARACTERS
+from engine.search.searcher import MAX_CHARACTERS, MAX_WORDS
 from engine.storage.errors import RoomlensError
 from engine.wishes.spelling import GRAMMAR
 
@@ -23,8 +23,8 @@ def wishes() -> dict[str, str]:
         "looks without a break": " ".join(choose.choices(looks, k=5500)),
         "400 phrases": ", ".join(f"{choose.choice(looks)} {noun}" for noun in ["garden", "bed", "sofa", "view"] * 100),
         "unknown words": " ".join("".join(choose.choices(string.ascii_lowercase, k=6)) for _ in range(5700)),
-        "numbers": "2 " * 20_000,
-        "one word again and again": "sofa, " * 6600,
+        "numbers": "2 " * MAX_WORDS,
+        "one word again and again": "sofa, " * (MAX_WORDS // 2),
     }
 
 

@@ -10,6 +10,7 @@ from engine.storage.errors import RoomlensError
 
 PER_SEARCH = 1700.0
 TEXT_ENCODER_PASS = 140.0
+PARSING_A_WORD = 0.18
 
 
 def entailment_cost(pair: tuple[str, str]) -> float:

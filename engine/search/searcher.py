@@ -1,5 +1,6 @@
 """Search over one catalogue. Safe to share between threads."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from PIL import Image
 
 from engine.catalog.store import Catalog
 from engine.search import notices
-from engine.search.budget import Budget
+from engine.search.budget import PARSING_A_WORD, Budget
 from engine.search.descriptions.reader import Entail, current_reading
 from engine.search.descriptions.shortlist import Descriptions, Topic
 from engine.search.embedding import Embedding
@@ -30,7 +31,9 @@ if TYPE_CHECKING:  # torch takes seconds to import, and inventories need none of
     from engine.search.pictures import Pictures, Query
 
 MAX_CHARACTERS = 40_000
+MAX_WORDS = 8000  # numbers and marks count too
 MAX_WISHES = 500
+LANGUAGE_SAMPLE = 2000  # characters
 SHORTLIST = 150  # homes whose views are matched one by one
 # In standard deviations of the picture score: what fitting every closer reading of the wishes is worth.
 READINGS_WEIGHT, READINGS_WEIGHT_BESIDE_LOOKS = 40.0, 2.0
@@ -88,8 +91,7 @@ class Searcher:
         `sort` is a key of `SORTS`; any other word overrules a typed order. `gone` says whether the client has left.
         """
         budget = Budget(gone)
-        budget.check_client()
-        request, hint = self._understand(text)
+        request, hint = self._understand(text, budget)
         sort = sort if sort in SORTS else None if sort else request.sort
         wishes = [
             replace(wish, must=True, optional=False) if wish.index in must else wish
@@ -154,17 +156,24 @@ class Searcher:
         chosen[[self.catalog.positions[self.catalog.home(home_id).id] for home_id in home_ids]] = True
         return chosen
 
-    def _understand(self, text: str) -> tuple[Request, str]:
+    def _understand(self, text: str, budget: Budget) -> tuple[Request, str]:
         """And a hint, if there are no wishes."""
         if len(text) > MAX_CHARACTERS:
             raise RoomlensError(f"The wish has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
+        if (words := len(re.findall(r"\d+|[^\W\d]+|[^\w ]", text))) > MAX_WORDS:
+            raise RoomlensError(f"The wish has {words:,} words and marks, and the limit is {MAX_WORDS:,}.")
+        budget.spend(words * PARSING_A_WORD)
+        if self._lexicon.is_foreign(text[:LANGUAGE_SAMPLE]):
+            return Request(), notices.NOT_ENGLISH
         request = parse(text, self._lexicon)
         if (count := sum(len(wish.options) for wish in request.wishes)) > MAX_WISHES:
             raise RoomlensError(f"The text holds {count:,} wishes, and the limit is {MAX_WISHES}.")
-        is_gibberish = all(wish.kind == "look" and not self._lexicon.is_english(wish.label) for wish in request.wishes)
-        if self._lexicon.is_foreign(text) or (request.wishes and is_gibberish):
+        if not request.wishes:
+            return request, notices.NO_WISH
+        labels = " ".join(wish.label for wish in request.wishes)[:LANGUAGE_SAMPLE]
+        if all(wish.kind == "look" for wish in request.wishes) and not self._lexicon.is_english(labels):
             return Request(), notices.NOT_ENGLISH
-        return request, "" if request.wishes else notices.NO_WISH
+        return request, ""
 
     def _with_descriptions(
         self, judged: Verdicts, chosen: np.ndarray | None, budget: Budget

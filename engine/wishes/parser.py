@@ -8,24 +8,22 @@ from engine.wishes.rules.alternatives import CONDITIONS, Group, groups_of, join_
 from engine.wishes.rules.amounts import AMOUNTS
 from engine.wishes.rules.attitudes import mark_attitudes
 from engine.wishes.rules.idioms import IDIOMS, SMALL_WORDS
-from engine.wishes.rules.patterns import Pattern
+from engine.wishes.rules.patterns import BOUNDARY, Pattern
 from engine.wishes.rules.phrases import PHRASES, Phrase, phrases_of
 from engine.wishes.rules.scope import PLACING, furnish_rooms, share
 from engine.wishes.rules.story import STORY, sentences, without_chatter
 from engine.wishes.tokens import Kind, Token, has, merged
 from engine.wishes.wish import Request
 
-# The kinds whose loss a user has to be told of.
-CONTENT = frozenset(kind for kind in Kind if kind.value <= Kind.COUNT.value) - {
-    Kind.ANYWHERE,
-    Kind.ROOMS,
-    Kind.FURNITURE,
-    Kind.SUFFIX,
-} | {Kind.WHO, Kind.PERSON, Kind.TOPIC}
-JOINTS = frozenset(kind for kind in Kind if kind.value >= Kind.BUT.value)
-LOOSE_ENDS = frozenset(
-    [Kind.AND, Kind.OR, Kind.A, Kind.WITH, Kind.IN, Kind.FOR, Kind.OF, Kind.TO, Kind.FILLER, Kind.WANT, Kind.SUBJECT]
+# A user is told of any stretch of text that has one of these and became no wish.
+CONTENT = Pattern(
+    "ROOM | PIECE | AMENITY | HOME | PLACE | QUALITY | LOOK | SURFACE | WORD | NUMBER | ORDINAL | COUNT | WHO | PERSON"
+    " | TOPIC"
 )
+MARK = Pattern(f"{BOUNDARY} | OPEN | CLOSE")
+# What such a stretch is quoted without
+LOOSE_STARTS = (Kind.AND, Kind.OR, Kind.FILLER)
+LOOSE_ENDS = (*LOOSE_STARTS, Kind.A, Kind.WITH, Kind.IN, Kind.FOR, Kind.OF, Kind.TO, Kind.WANT, Kind.SUBJECT)
 # "a flat there", "in that village"
 POINTS_BACK = Pattern(
     "'there' not_before(BE | A) | (IT | THE) ('village' | 'town' | 'city' | 'neighborhood' | 'suburb' | 'area')"
@@ -81,13 +79,13 @@ def _ignored(typed: Sequence[Token], understood: Sequence[Token]) -> list[str]:
         covered[token.start : token.end] = b"\1" * (token.end - token.start)
     stretches: list[list[Token]] = [[]]
     for token in typed:
-        if token.kind in JOINTS or covered[token.start] or (token.word == "free" and covered[token.start - 2]):
+        if MARK.fits([token]) or covered[token.start] or (token.word == "free" and covered[token.start - 2]):
             stretches.append([])
-        elif stretches[-1] or token.kind not in (Kind.AND, Kind.OR, Kind.FILLER):
+        elif stretches[-1] or token.kind not in LOOSE_STARTS:
             stretches[-1].append(token)
     texts = []
     for stretch in stretches:
-        if has(stretch, *CONTENT):
+        if stretch and CONTENT.search(stretch):
             while stretch[-1].kind in LOOSE_ENDS:
                 stretch.pop()
             texts.append(merged(stretch, Kind.STORY).text)

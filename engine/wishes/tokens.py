@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     # Names of things. Once `phrases` has run, the value of each such token is a `Phrase`.
     ROOM = auto()
     PIECE = auto()

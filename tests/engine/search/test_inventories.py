@@ -201,6 +201,8 @@ def test_more_like_a_home_without_pictures():
 def test_limits_and_unknown_homes_are_named():
     with pytest.raises(RoomlensError, match="40,000"):
         SEARCHER.search("x" * (MAX_CHARACTERS + 1))
+    with pytest.raises(RoomlensError, match="8,000"):
+        SEARCHER.search("2 " * 8001)
     with pytest.raises(RoomlensError, match="limit is 500"):
         SEARCHER.search("sofa or " * 501)
     with pytest.raises(RoomlensError, match="no home nowhere"):
