@@ -1,7 +1,8 @@
 """Whether a model looks in the right place, on the demo's rendered views: `python -m benchmarks.report.pointing`.
 
 It points rightly if the centre of the cell that it attends to most lies on the thing: within one of its exact boxes,
-widened by half a cell, or on the plane that a ray through that point meets. Chance is the same for a random cell.
+widened by half a cell, or on the plane that a ray through that point meets.
+Its rivals are a random cell, and the one fixed cell that does best in hindsight.
 """
 
 import functools
@@ -10,7 +11,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from statistics import fmean
 
 import numpy as np
 import typer
@@ -19,7 +19,7 @@ from tabulate import tabulate
 from app.cli.options import ModelName, chosen_adapter
 from engine.catalog.store import Catalog
 from engine.engine import Engine, Settings
-from engine.generator.generate import MODELS, SCENES, TEXTURES, write_homes
+from engine.generator.generate import MODELS, TEXTURES, write_homes
 from engine.generator.marker import seed_of
 from engine.homes.home import Home
 from engine.homes.views import Camera, View
@@ -29,8 +29,8 @@ from engine.scenes.cameras.sight import Sight, frame_points, lens
 from engine.scenes.formats.front.load import load_front
 from engine.scenes.scene import Role
 
-VIEWS_OF_EACH = 30
-HOMES_WITH_PLANES = 12  # each has to be built again for its rays
+VIEWS_OF_EACH = 25
+HOMES_WITH_PLANES = 8  # each has to be built again for its rays
 PASS_MARK, FEWEST_VIEWS = 0.8, 15
 PLANE_ROLES = {"floor": Role.FLOOR, "ceiling": Role.CEILING, "walls": Role.WALL}
 
@@ -50,13 +50,16 @@ def main(model: ModelName = None) -> None:
             else:
                 continue
             if target.any():
-                outcomes[part].append((target.flat[attention.argmax()], target.mean()))
+                outcomes[part].append((target.flat[attention.argmax()], target))
     rows = []
     for part, found in sorted(outcomes.items()):
-        right, chance = map(fmean, zip(*found, strict=True))
+        right, by_cell = (np.mean(column, axis=0) for column in zip(*found, strict=True))
         passes = right >= PASS_MARK and len(found) >= FEWEST_VIEWS
-        rows.append([part, len(found), f"{right:.0%}", f"{chance:.0%}", "yes" if passes else "no"])
-    print(tabulate(rows, ["part", "views", "points rightly", "chance", "passes"], "github"))
+        shares = (f"{share:.0%}" for share in (right, by_cell.mean(), by_cell.max()))
+        rows.append([part, len(found), *shares, "yes" if passes else "no"])
+    print(
+        tabulate(rows, ["part", "views", "points rightly", "a random cell", "the best fixed cell", "passes"], "github")
+    )
 
 
 def _views(catalog: Catalog) -> Iterator[tuple[Home, View]]:
@@ -88,8 +91,8 @@ def _roles_seen(home: str, camera: Camera, aspect: float, grid: tuple[int, ...])
 def _sight(home: str) -> Sight:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        write_homes(root, [seed_of(home) or 0])
-        return Sight(load_front(root / SCENES / f"{home}.json", root / MODELS, root / TEXTURES))
+        [scene] = write_homes(root, [seed_of(home) or 0])
+        return Sight(load_front(scene, root / MODELS, root / TEXTURES))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from engine.photos.report.score import APPEAL_WEIGHT, appeal_merit, caveats, cos
 from engine.photos.results import ScoredPhoto
 
 PLAIN_BELOW, APPEALING_FROM = 3.25, 4.0
-# The merit up to which an axis is worth another shot. A photo that already appeals is left alone for less.
-WORTH_A_TIP, WORTH_A_TIP_IF_APPEALING = 0.75, 0.5
+# The merit up to which an axis is worth another shot. It must be lower if the photo appeals, or the model is unsure.
+WORTH_A_TIP, ALWAYS_WORTH_A_TIP = 0.75, 0.5
 
 CURES = {
     "dark": Advice("it is too dark", "shoot again by day, with any lights on"),
@@ -24,7 +24,7 @@ CURES = {
     "cluttered": Advice("it looks untidy", "clear away loose things and shoot again"),
     "tiny": Advice(f"it is under {MIN_LONG_SIDE} pixels across", "upload the full-size original"),
 }
-PLAIN = Advice("it looks like a snapshot", "shoot again in soft daylight, tidied and with the camera level")
+PLAIN = Advice("it looks plain", "shoot again in soft daylight, with the camera level and the scene tidy")
 NO_PROPERTY = (
     "It shows no room, facility or building. If it is your view, take it with the window or terrace in the frame."
 )
@@ -70,10 +70,13 @@ def _reframing(photo: ScoredPhoto) -> Fix | None:
 
 
 def _is_worth_saying(rating: Rating, photo: ScoredPhoto) -> bool:
-    if rating.axis == AA and ("cluttered" in photo.flaws or photo.unsure):  # what is usual depends on the place
+    appeal = photo.answer.appeal or PLAIN_BELOW
+    appealing = appeal >= APPEALING_FROM
+    # What is usual depends on the place, and more things would spoil a photo that appeals or is cluttered.
+    if rating.axis == AA and (photo.unsure or appealing or "cluttered" in photo.flaws):
         return False
-    appealing = (photo.answer.appeal or 0) >= APPEALING_FROM
-    return rating.merit <= (WORTH_A_TIP_IF_APPEALING if appealing else WORTH_A_TIP)
+    spared = appealing or (rating.axis in photo.doubtful and appeal >= PLAIN_BELOW)
+    return rating.merit <= (ALWAYS_WORTH_A_TIP if spared else WORTH_A_TIP)
 
 
 def _restyling(photo: ScoredPhoto) -> Fix | None:

@@ -98,7 +98,7 @@ def _affordance(count: int, seen: tuple[str, ...] | None, place: Place) -> Ratin
         return Rating(AA, value, evidence, 1)
     lacking = [] if seen is None else [_name(kind) for kind in place.worth_showing if kind not in seen]
     wanted = f"any {' or '.join(lacking[:2])}" if lacking else "more of what guests can use"
-    advice = Advice("it shows less to use than is usual", f"bring {wanted} into the frame")
+    advice = Advice("it shows little for guests to use", f"bring {wanted} into the frame")
     return Rating(AA, value, evidence, count / place.usual, advice)
 
 
@@ -110,7 +110,7 @@ def _openness(band: str, exactly: int | None, faces: Faces | None) -> Rating:
     if percent < best.start:
         advice = Advice(f"the {subject} crowds the frame", "step back to show more of the setting")
     elif percent >= PASSABLE_OPENNESS.stop and not is_cut:
-        advice = Advice(f"the {subject} is lost in the scenery", f"move closer, or crop, to make the {subject} larger")
+        advice = Advice(f"the {subject} is lost in the scenery", "move closer, or crop, to fill more of the frame")
     merit = 1 if percent in best else PASSABLE if percent in PASSABLE_OPENNESS else WEAK
     return Rating(CO, value, [(f"surroundings are best at {best[0]} to {best[-1]}% of the frame", None)], merit, advice)
 

@@ -10,7 +10,7 @@ CHANGES_SHOWN = 3
 PHOTOS_NAMED = 6
 # On the scale of a fix's gain, where 1 is a whole photo's score.
 GAIN_OF_A_COVER = 10.0
-GAIN_OF_AN_AREA = 0.5
+GAIN_OF_AN_AREA = 1.0
 GAIN_OF_LEAVING_OUT = 0.25
 COVER_WEIGHT = 3  # most guests see nothing else
 
@@ -25,7 +25,7 @@ def _of_the_listing(gallery: Gallery) -> dict[str, float]:
     if not gallery.cover:
         gains["take a cover photo: the building or its best room, bright, sharp and level"] = GAIN_OF_A_COVER
     if missing := gallery.missing:
-        gains[f"add a photo of {listed(missing)}"] = GAIN_OF_AN_AREA * len(missing)
+        gains[f"add {'photos' if missing[1:] else 'a photo'} of {listed(missing)}"] = GAIN_OF_AN_AREA * len(missing)
     if count := sum(why.reason != BY_CHOICE for why in gallery.left_out.values()):
         unwanted = "the photo" if count == 1 else f"the {count} photos"
         gains[f"take down {unwanted} that this report leaves out"] = GAIN_OF_LEAVING_OUT * count

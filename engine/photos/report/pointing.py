@@ -6,7 +6,12 @@ from PIL import Image
 from engine.photos.results import ScoredPhoto
 
 # For each bundled model, what passes `python -m benchmarks.report.pointing`. No other model has been checked.
-POINTS_RIGHTLY: dict[str, frozenset[str]] = {}
+POINTS_RIGHTLY: dict[str, frozenset[str]] = {
+    "quick": frozenset(
+        {"bath", "bed", "ceiling", "cooking", "counter", "desk", "fire", "fridge"}
+        | {"lamp", "screen", "seating", "shower", "sink", "storage", "table", "toilet"}
+    )
+}
 VEIL = 0.75  # how dark the rest of the photo goes
 FULLY_LIT_FROM = 0.4  # of the strongest attention
 

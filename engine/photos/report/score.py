@@ -6,12 +6,12 @@ from engine.photos.report.axes import axes_merit
 from engine.photos.results import ScoredPhoto
 from engine.photos.traits import APPEAL
 
-APPEAL_WEIGHT = 0.75
+APPEAL_WEIGHT = 0.8
 SERIOUS_FLAWS = ("dark", "blurred", "tilted", "sideways", "text")
 SERIOUS_COST, OTHER_COST = 0.5, 0.1  # shares of the score
 
 SCORE_RULE = (
-    "A photo's score is three quarters its appeal and one quarter its two axes; each serious flaw (dark, blurred, "
+    "A photo's score is four fifths its appeal and one fifth its two axes; each serious flaw (dark, blurred, "
     "tilted, sideways, text) halves it, and any other takes off a tenth."
 )
 WITHOUT_APPEAL = "This model does not judge appeal, so the axes stand in for it."

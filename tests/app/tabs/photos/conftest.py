@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import gradio as gr
 import pytest
 
+import assets
 from app import theme
 from app.tabs import frontend
 from app.tabs.photos.tab import PhotosTab
@@ -18,13 +19,15 @@ class HeldEngine(Engine):
     """Scores two photos a batch, and only while `free` is set. `batches` has the names in each that was begun."""
 
     photos_per_batch = 2
+    scorers = dict.fromkeys(["quick", "second"], assets.SCORERS["quick"])  # a choice, without a second load
 
     def __init__(self):
         super().__init__()
-        self.free, self.batches, self.failure = threading.Event(), [], None
+        self.free, self.batches, self.models, self.failure = threading.Event(), [], [], None
 
     def score(self, photos, model=None):
         self.batches.append([name for name, _ in photos])
+        self.models.append(model)
         assert self.free.wait(PATIENCE_S)
         if self.failure:
             raise SetupError(self.failure)
@@ -53,6 +56,7 @@ def hosted():
 @pytest.fixture
 def site(hosted):
     hosted.engine.batches.clear()
+    hosted.engine.models.clear()
     hosted.engine.failure = None
     hosted.engine.free.set()
     yield hosted

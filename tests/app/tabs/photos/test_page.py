@@ -237,3 +237,36 @@ def test_the_examples_outlast_a_reload_of_the_whole_page_for_that_visitor_only(b
         expect(other.locator(".photo-card")).to_have_count(0)
     ana.add(KITCHEN)
     expect(ana.kept).to_have_text([KITCHEN.name])
+
+
+def test_pointing_at_evidence_lights_up_the_picture(visit):
+    ana = visit()
+    ana.add(BEDROOM)
+    ana.wait_for(1)
+    bed = ana.cards.get_by_role("button", name="bed", exact=True)
+    spotlight = ana.page.get_by_alt_text("Where the model looked for: bed")
+    bed.tap() if ana.page.viewport_size == SCREENS["phone"]["viewport"] else bed.hover()
+    expect(spotlight).to_be_visible()
+    assert spotlight.bounding_box() == ana.cards.locator("[data-preview]").bounding_box()
+    ana.cards.locator(".photo-tip").click()
+    expect(spotlight).to_have_count(0)
+
+
+def test_another_model_scores_the_listing_again_unless_that_is_cancelled(visit, site):
+    ana = visit()
+    ana.add(BEDROOM)
+    ana.wait_for(1)
+    model = ana.page.get_by_label("Model")
+    site.engine.failure = "No quota is left."
+    model.select_option("second")
+    expect(ana.status).to_contain_text("No quota is left.")
+    ana.press("Cancel")
+    ana.wait_for(1)
+    expect(model).to_have_value("quick")
+    site.engine.failure = None
+    site.engine.free.clear()
+    model.select_option("second")
+    ana.page.locator(".photo-waiting").wait_for()
+    site.engine.free.set()
+    ana.wait_for(1)
+    assert site.engine.models == ["quick", "second", "second"]

@@ -63,16 +63,17 @@ def test_a_cluttered_room_is_not_told_to_show_more_things():
 
 def test_only_a_plain_photo_is_told_of_a_small_weakness_or_of_its_looks():
     assert "keep it" in tip(scored(facing(4, 1, 1), appeal=4.4))
-    assert "snapshot" in tip(scored(BEDROOM, appeal=2.8))
+    assert "looks plain" in tip(scored(BEDROOM, appeal=2.8))
 
 
-def test_a_tip_on_an_unsure_answer_says_so():
+def test_an_unsure_answer_earns_a_tip_only_for_a_grave_fault_and_says_so():
+    assert "keep it" in tip(scored(facing(4, 1, 1), appeal=3.6, confidence={"main": 1, GC: 0.4}))
     assert tip(scored(CLOSE_UP, confidence={"main": 1, SL: 0.4})).startswith("It seems that")
 
 
 def test_the_score_follows_its_rule():
-    assert [overall_score(scored(BEDROOM, appeal=appeal)) for appeal in (1, 3, 5)] == [25, 62, 100]
-    assert overall_score(scored(CLOSE_UP, appeal=5)) == 91
+    assert [overall_score(scored(BEDROOM, appeal=appeal)) for appeal in (1, 3, 5)] == [20, 60, 100]
+    assert overall_score(scored(CLOSE_UP, appeal=4)) == pytest.approx(60 + 12.5, abs=0.5)
     assert all(flaw in SCORE_RULE for flaw in SERIOUS_FLAWS)
 
 

@@ -72,7 +72,7 @@ def test_a_flawed_photo_does_not_inherit_the_cover_from_a_chosen_one():
 def test_the_most_useful_changes_come_first_and_each_is_said_once():
     photos = [scored(EXTERIOR), scored(POOL, flaws=("tilted",)), scored(BEDROOM, flaws=("tilted",))]
     assert most_useful_changes(arrange([*photos, scored(IRRELEVANT)])) == [
-        "Add a photo of a bathroom, somewhere to sit and somewhere to cook or eat.",
+        "Add photos of a bathroom, somewhere to sit and somewhere to cook or eat.",
         "Photos 2 and 3: straighten the picture, so that walls stand upright.",
         "Take down the photo that this report leaves out.",
     ]
