@@ -102,8 +102,11 @@ class Searcher:
             return Results(text, notice=hint or notices.ALL_REMOVED, ignored=request.ignored)
         chosen = self._among(only) if only else None
         judged = self._judge.wishes(wishes)
-        query, encoded = (None, []) if sort else self._picture_query(wishes, Standing.of(judged), budget)
-        judged, standing = self._with_descriptions(judged, chosen, budget)
+        standing = Standing.of(judged)
+        query, encoded = (None, []) if sort else self._picture_query(wishes, standing, budget)
+        if self._descriptions.present.any():
+            judged = self._with_descriptions(judged, standing, chosen, budget)
+            standing = Standing.of(judged)
         allowed = standing.allowed if chosen is None else chosen
         if chosen is None and wishes and not self._has_pictures and all(wish.kind == "look" for wish in wishes):
             allowed = allowed & judged.partly.any(axis=0)  # "submarine" gets no arbitrary ranking
@@ -176,26 +179,19 @@ class Searcher:
         return request, ""
 
     def _with_descriptions(
-        self, judged: Verdicts, chosen: np.ndarray | None, budget: Budget
-    ) -> tuple[Verdicts, Standing]:
+        self, judged: Verdicts, standing: Standing, chosen: np.ndarray | None, budget: Budget
+    ) -> Verdicts:
         """Read for what is still unknown, in the homes that stand best so far."""
-        standing = Standing.of(judged)
-        wanted: dict[Topic, np.ndarray] = {}
-        for wish, verdicts in (
-            zip(judged.wishes, judged.verdicts, strict=True) if self._descriptions.present.any() else ()
-        ):
+        unknown: dict[Topic, np.ndarray] = {}
+        for wish, verdicts in zip(judged.wishes, judged.verdicts, strict=True):
             for topic in (topic for option in wish.options for topic in topics_in(option)):
-                wanted[topic] = wanted.get(topic, False) | (verdicts == UNKNOWN)
-        if not wanted:
-            return judged, standing
+                unknown[topic] = unknown.get(topic, False) | (verdicts == UNKNOWN)
+        if not unknown:
+            return judged
         candidates = np.flatnonzero(standing.allowed if chosen is None else chosen)
-        heard = self._descriptions.read(
-            wanted, candidates[np.argsort(-standing.tier[candidates], kind="stable")], budget
-        )
-        if not any(heard.values()):
-            return judged, standing
-        judged = self._judge.wishes(judged.wishes, heard)
-        return judged, Standing.of(judged)
+        order = candidates[np.argsort(-standing.tier[candidates], kind="stable")]
+        heard = self._descriptions.read(unknown, order, budget)
+        return self._judge.wishes(judged.wishes, heard) if any(heard.values()) else judged
 
     def _picture_query(
         self, wishes: Sequence[Wish], standing: Standing, budget: Budget

@@ -9,7 +9,7 @@ from engine.homes.amounts import Amount
 from engine.homes.vocabulary.amenities import AMENITIES, HOME_KINDS, Amenity
 from engine.homes.vocabulary.tables import COLOURS, FURNITURE, MATERIALS, ROOMS, STYLES, THEMES, Term
 from engine.wishes.places import LONGEST_NAME, Gazetteer
-from engine.wishes.spelling import DASH, GRAMMAR, Word, frequency, keys_of, mend, singular, split_words, tidy
+from engine.wishes.spelling import DASH, GRAMMAR, Word, frequency, keys_of, mend, plain, singular, split_words, tidy
 from engine.wishes.tokens import Kind, Token
 
 # By the field of `Item` that each describes. Where two share a word, the later has it.
@@ -208,12 +208,12 @@ def _is_capitalised(text: str, words: Sequence[Word], at: int) -> bool:
 
 
 def _alphabetic(text: str) -> list[str]:
-    return [word.key for word in split_words(tidy(text)) if word.key.isalpha()]
+    return [key for word in re.findall(r"[^\W\d_]+(?:'[a-z]+)?", plain(text)) for key in keys_of(word) if key.isalpha()]
 
 
 def _name_key(keys: Iterable[str]) -> str:
     """Names are looked up without their spaces, so that "book case" and "livingroom" need no entries."""
-    return "".join("and" if key == "&" else singular(key) for key in keys)
+    return "".join(["and" if key == "&" else singular(key) for key in keys])
 
 
 @cache

@@ -102,7 +102,7 @@ def split_words(text: str) -> list[Word]:
 def keys_of(phrase: str) -> list[str]:
     """The words of an entry in a table."""
     if phrase.isascii() and phrase.isalpha() and phrase not in GRAMMAR["numbers"]:
-        return _spelt_out(phrase.casefold())
+        return list(_spelt_out(phrase.casefold()))
     return [word.key for word in split_words(phrase) if word.key != "/"]
 
 
@@ -117,6 +117,7 @@ def _words(text: str, start: int, end: int) -> Iterator[Word]:
         yield from (Word(key, *match.span()) for key in _spelt_out(plain(match[0])))
 
 
+@lru_cache(50_000)
 def _spelt_out(word: str) -> list[str]:
     if word in GRAMMAR["respellings"]:
         return GRAMMAR["respellings"][word].split()

@@ -71,11 +71,12 @@ class Explainer:
 
     def _counted(self, condition: Rooms | Pieces, verdict: Verdict) -> Grounds:
         home, said = self._home, condition.said
-        stated = self._has(said.subject if isinstance(said, Has) else said.text) if said else None
-        if home.facts and not (stated and isinstance(condition, Pieces) and stated.quote):
-            if isinstance(condition, Rooms):
-                return _rooms(home, home.facts, condition)
-            return _pieces(home, home.facts, condition, verdict)
+        if home.facts and isinstance(condition, Rooms):
+            return _rooms(home, home.facts, condition)
+        has_more = not home.facts or home.listing.amenities or home.listing.other
+        stated = self._has(said.subject if isinstance(said, Has) else said.text) if said and has_more else None
+        if home.facts and isinstance(condition, Pieces):
+            return stated or _pieces(home, home.facts, condition, verdict)
         if isinstance(condition, Rooms) and condition.types in ROOM_FIGURES:
             stated = self._figure(ROOM_FIGURES[condition.types][0]) or stated
         if not stated and isinstance(said, Look) and said.base:
@@ -160,7 +161,9 @@ def _pieces(home: Home, facts: Facts, condition: Pieces, verdict: Verdict) -> Gr
     if not listed:
         return Grounds("no inventory of the furniture there" if rooms else "it has no such room")
     pieces = [(room, number, item) for room in listed for number, item in enumerate(room.furniture or ())]
-    found = [piece for piece in pieces if all(getattr(piece[2], name) in values for name, values in condition.traits)]
+    found = pieces
+    for name, values in reversed(condition.traits):  # the category first, which leaves few
+        found = [piece for piece in found if getattr(piece[2], name) in values]
     # "A fabric sofa" tells more than "no leather sofa".
     categories = condition.categories or ()
     instead = [piece for piece in pieces if piece[2].category in categories]

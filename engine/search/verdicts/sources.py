@@ -26,6 +26,7 @@ LISTING_HEADINGS = re.compile(
 )
 YES = re.compile(r"y|yes|t|true|x|✓|✔|allowed|included|available|[$€£]?0*[1-9][\d,.]*", re.IGNORECASE)
 NO = re.compile(r"n|no|f|false|none|not allowed|not available|[$€£]?0+(\.0+)?", re.IGNORECASE)
+FOLLOWERS = [amenity for amenity in AMENITIES.values() if amenity.follows]
 LONGEST_CELL = 200
 BARE_NAMES = {"bath": "bathtub", "stove": "Stove", "heater": "heating"}  # too loose in prose, but not in a list
 
@@ -62,9 +63,6 @@ def _with_consequences(stated: dict[str, Evidence]) -> dict[str, Evidence]:
         if amenity.follows in stated:
             known.setdefault(amenity.key, stated[amenity.follows])
     return known
-
-
-FOLLOWERS = [amenity for amenity in AMENITIES.values() if amenity.follows]
 
 
 def _in_columns(home: Home) -> Iterator[tuple[str, Evidence]]:

@@ -89,7 +89,7 @@ def groups_of(sentence: Sequence[Token]) -> list[Group]:
 
 
 def _is_alternative(phrases: list[Phrase], gaps: list[list[Token]], at: int) -> bool:
-    """ "Balcony, terrace or patio" is one list, but "desk, sofa or armchair" may well be two wishes."""
+    """The words "balcony, terrace or patio" are one list, but "desk, sofa or armchair" may well be two wishes."""
     if phrases[at].either or phrases[at - 1].negated or phrases[at].negated:
         return phrases[at].either
     while ONLY_COMMA.fits(gaps[at]) and all(map(_is_outdoors, phrases[at - 1 : at + 1])) and at + 1 < len(phrases):

@@ -37,7 +37,8 @@ def _split(tokens: Sequence[Token]) -> list[tuple[list[Token], list[Kind]]]:
     found: list[tuple[list[Token], list[Kind]]] = []
     for token in tokens:
         if token.kind in ENDINGS:
-            found[-1][1].append(token.kind) if found else None
+            if found:
+                found[-1][1].append(token.kind)
         elif not found or found[-1][1]:
             found.append(([token], []))
         else:
@@ -144,7 +145,7 @@ def about_the_writer(match: Match) -> Rewrite:
         is_own |= token.kind is Kind.HAS or token.word in ("in", "at", "rent")
         if is_denied and token.kind is Kind.AMENITY and token.value.head.amenity.burden:  # "I have no guarantor"
             kept += [Token(Kind.NO), token, Token(Kind.COMMA)]
-        elif isinstance(token.value, Phrase) and not is_denied and _is_wish(token.value, is_own, match.following):
+        elif isinstance(token.value, Phrase) and not is_denied and _is_wish(token.value, is_own):
             token.value.in_story = True
             kept += [token, Token(Kind.COMMA)]
     if match.following.kind is Kind.MUST and len(kept) > 1:
@@ -152,7 +153,7 @@ def about_the_writer(match: Match) -> Rewrite:
     return kept
 
 
-def _is_wish(phrase: Phrase, is_own: bool, following: Token) -> bool:
+def _is_wish(phrase: Phrase, is_own: bool) -> bool:
     if phrase.kind in (Kind.PRICE, Kind.PLACE) or (phrase.kind is Kind.AMENITY and phrase.head.amenity.implied):
         return True
     if phrase.kind in (Kind.AREA, Kind.FIGURE):
