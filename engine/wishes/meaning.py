@@ -97,6 +97,8 @@ def _wishes(phrase: Phrase) -> list[Wish]:
         case Kind.PLACE:
             label = f"{'not ' * phrase.negated}{'near' if phrase.near else 'in'} {phrase.head}"
             return [Wish(label, (Place(phrase.head, wanted, phrase.near),), wanted=wanted)]
+        case Kind.AREA if phrase.negated and not phrase.head.bound:  # too large or too small?
+            return [_look(phrase)]
         case Kind.AREA | Kind.PRICE | Kind.FIGURE:
             write = {Kind.AREA: area_wish, Kind.PRICE: price_wish, Kind.FIGURE: figure_wish}[phrase.kind]
             return [write(phrase.head, phrase.negated)]

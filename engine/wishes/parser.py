@@ -18,7 +18,7 @@ from engine.wishes.wish import Request
 # A user is told of any stretch of text that has one of these and became no wish.
 CONTENT = Pattern(
     "ROOM | PIECE | AMENITY | HOME | PLACE | QUALITY | LOOK | SURFACE | WORD | NUMBER | ORDINAL | COUNT | WHO | PERSON"
-    " | TOPIC"
+    " | TOPIC | 'furniture'"
 )
 MARK = Pattern(f"{BOUNDARY} | OPEN | CLOSE")
 # What such a stretch is quoted without

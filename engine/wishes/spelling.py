@@ -41,6 +41,7 @@ _TIDYING: list[tuple[re.Pattern[str], Any]] = [
         (r"(?:^| )[\da-h]\) ", ", "),  # a) desk b) sofa
         (r"\b(sq|ft|min|max|approx|incl|apt|bd|bdrm)\.(?! (?-i:[A-Z])) ?", r"\1 "),  # no full stop
         (r"\b(st|mt)\.", r"\1"),  # St. Ives
+        (r"\band ?/ ?or\b", "or"),
         (r"\be\.g\.|\bi\.e\.", ","),
         (r"\b(\d) ?b ?[/,]? ?(\d) ?b\b|\b([1-6]) ?x ?([1-4])\b(?! ?m\b)", r"\1\3 br \2\4 ba"),  # 3b2b; 3x2
         (

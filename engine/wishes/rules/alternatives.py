@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.homes.vocabulary.tables import BEDROOMS
 from engine.wishes.lexicon import choice
 from engine.wishes.places import Gazetteer
 from engine.wishes.rules.patterns import BOUNDARY, THING, Match, Pattern, Rewrite, Rules
@@ -107,6 +108,8 @@ def _sort(phrase: Phrase) -> object:
     """Phrases of one sort answer the same question."""
     if phrase.kind is Kind.ROOM and phrase.amount:
         return phrase.head.core
+    if phrase.kind is Kind.HOME and phrase.head.bedrooms is not None:
+        return BEDROOMS
     if phrase.kind is Kind.FIGURE:
         return phrase.head.figure
     return phrase.kind if phrase.kind in (Kind.HOME, *FIGURES) else "thing"
@@ -121,7 +124,11 @@ def join_rivals(groups: Sequence[Group], places: Gazetteer) -> list[Group]:
         earlier = latest.get(_sort(first))
         if first.negated or first.only_a_location:
             joined.append(group)
-        elif earlier and (first.fallback or _are_rivals(earlier[0][0], first, places)):
+        elif earlier and (
+            first.fallback
+            or (earlier[0][0].fallback and _sort(first) != "thing")
+            or _are_rivals(earlier[0][0], first, places)
+        ):
             earlier += group
         else:
             joined.append(group)
@@ -130,6 +137,8 @@ def join_rivals(groups: Sequence[Group], places: Gazetteer) -> list[Group]:
 
 
 def _are_rivals(one: Phrase, other: Phrase, places: Gazetteer) -> bool:
+    if one.kind is not other.kind:
+        return False
     if one.kind is Kind.HOME:
         is_narrower = one.head in other.head.lineage or other.head in one.head.lineage
         return not is_narrower and (one.head.excludes(other.head) or not (one.head.within and other.head.within))

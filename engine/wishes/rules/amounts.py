@@ -339,7 +339,9 @@ def plot(match: Match) -> Rewrite:
 
 
 @AMOUNTS.rule(
-    "(BUDGET (BE | COLON | OF | TO | A | IN | THE | MUST | WANT){0,3})? number:NUMBER 'budget'?", example="budget 1500"
+    "(BUDGET (BE | COLON | OF | TO | A | IN | THE | MUST | WANT){0,3})? number:NUMBER"
+    " ((BE (THE | MY))? ('budget' | 'limit'))?",
+    example="budget 1500",
 )
 def classify(match: Match) -> Rewrite:
     number = match.one("number")
@@ -354,7 +356,7 @@ def classify(match: Match) -> Rewrite:
 
 
 @AMOUNTS.rule(
-    "CURRENT any_but(AREA | STOP){0,4} area:AREA any_but(PRICE | STOP){0,12} price:PRICE",
+    "(CURRENT | MY) any_but(AREA | STOP){0,4} area:AREA any_but(PRICE | STOP){0,12} price:PRICE",
     example="currently 60 sqm, want over 100",
 )
 def compared_with_now(match: Match) -> Rewrite:
@@ -373,7 +375,8 @@ def thousands_unsaid(match: Match) -> Rewrite:
 
 
 _OTHER_MONEY = (
-    "('earn' | 'earning' | 'salary' | 'income' | 'saved' | 'savings' | 'deposit' | 'down' | 'paying' | 'fee' | 'fees'"
+    "('lend' | 'borrow' | 'earn' | 'earning' | 'salary' | 'income' | 'saved' | 'savings' | 'deposit' | 'down'"
+    " | 'paying' | 'fee' | 'fees'"
     " | 'charge' | 'tax' | 'taxes' | 'hoa' | 'hoa fees' | 'hoa dues' | 'maintenance')"
 )
 

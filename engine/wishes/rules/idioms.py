@@ -56,6 +56,11 @@ def never_again(match: Match) -> Rewrite:
     return _as(Kind.AVOID, match)
 
 
+@SMALL_WORDS.rule("after(BOUND) (MY | THE) 'current' before(NUMBER)", example="larger than our current 80 sqm")
+def compared_with_the_current(match: Match) -> Rewrite:
+    return []
+
+
 @SMALL_WORDS.rule("NOT (BE | 'that' | 'so')? CARE", example="parking doesn't really matter")
 def does_not_matter(match: Match) -> Rewrite:
     return _as(Kind.INDIFFERENT, match)

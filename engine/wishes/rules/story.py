@@ -63,7 +63,7 @@ def double_negative(match: Match) -> Rewrite:
     return [Token(Kind.MUST)]
 
 
-@STORY.rule(f"(NO | WITHOUT) thing:{THING} BE A? REJECTED", example="no lift is a deal-breaker")
+@STORY.rule(f"(NO | WITHOUT) OF? thing:{THING} (BE A?)? REJECTED", example="no lift is a deal-breaker")
 def lack_rejected(match: Match) -> Rewrite:
     return [Token(Kind.MUST), match.one("thing")]
 
