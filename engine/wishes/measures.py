@@ -107,7 +107,7 @@ def _floor(number: float) -> str:
 
 def _length(nights: float) -> str:
     """In the longest period that it is a whole number of."""
-    counts = {period: round(nights / length, 6) for period, length in NIGHTS.items()}
+    counts: dict[str, float] = {period: round(nights / length, 6) for period, length in NIGHTS.items()}
     period = next((name for name in reversed(counts) if counts[name] and counts[name] % 1 == 0), "night")
     return f"{counts[period]:g} {period}{'s' * (counts[period] != 1)}"
 
