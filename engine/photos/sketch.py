@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image
 from scipy import fft, ndimage
 
+from engine.photos.flaws import WHITE, burnt_share
+
 SIDE = 128
 COMPARED_SIDE = 56
 SMALLEST_CROP = 0.45  # of the largest that fits, along each side
 CROP_SIZES = 24  # 3.5% apart, so that the nearest is never out by more than half a pixel at the edge
 NEIGHBOURHOOD = 2.0  # pixels over which contrast is evened out
 FLAT = 2.0  # contrast, of 255, that is only noise
-WHITE = 250
 LIKENESS_NEEDED = (0.93, 0.53)  # for the least and for all of the area: a small part often matches by chance
 LAYOUT_SIZE = (24, 18)
 HUE_RANGE, HUE_BINS = 0.8, 21
@@ -35,8 +36,7 @@ class Sketch:
         width, height = picture.info.get("full_size", picture.size)
         small = _fitted(picture, SIDE)
         grey, channels = small.convert("L"), np.asarray(small, np.float32).reshape(-1, 3).T
-        brightest = channels.max(axis=0)
-        lost_tones = (brightest >= WHITE).mean() + max(1 - brightest.max() / WHITE, 0)
+        lost_tones = burnt_share(small) + max(1 - channels.max() / WHITE, 0)
         layout = _texture(grey.resize(LAYOUT_SIZE, Image.Resampling.BILINEAR))
         return cls(grey, width * height, float(lost_tones), _unit(_hues(channels)), _unit(layout))
 

@@ -10,7 +10,8 @@ from engine.photos.report.score import APPEAL_WEIGHT, appeal_merit, caveats, cos
 from engine.photos.results import ScoredPhoto
 
 PLAIN_BELOW, APPEALING_FROM = 3.25, 4.0
-# The merit up to which an axis is worth another shot. It must be lower if the photo appeals, or the model is unsure.
+# The merit up to which an axis is worth another shot. It must be lower if the photo appeals, if the model is unsure,
+# and for affordance, where one kind short of the usual is no fault.
 WORTH_A_TIP, ALWAYS_WORTH_A_TIP = 0.75, 0.5
 
 CURES = {
@@ -75,7 +76,7 @@ def _is_worth_saying(rating: Rating, photo: ScoredPhoto) -> bool:
     # What is usual depends on the place, and more things would spoil a photo that appeals or is cluttered.
     if rating.axis == AA and (photo.unsure or appealing or "cluttered" in photo.flaws):
         return False
-    spared = appealing or (rating.axis in photo.doubtful and appeal >= PLAIN_BELOW)
+    spared = appealing or rating.axis == AA or (rating.axis in photo.doubtful and appeal >= PLAIN_BELOW)
     return rating.merit <= (ALWAYS_WORTH_A_TIP if spared else WORTH_A_TIP)
 
 

@@ -12,8 +12,8 @@ POINTS_RIGHTLY: dict[str, frozenset[str]] = {
         | {"lamp", "screen", "seating", "shower", "sink", "storage", "table", "toilet"}
     )
 }
-VEIL = 0.75  # how dark the rest of the photo goes
-FULLY_LIT_FROM = 0.4  # of the strongest attention
+VEIL = 0.7  # how dark the rest of the photo goes
+FULLY_LIT_FROM = 0.2  # of the strongest attention
 
 
 def parts_to_point_at(photo: ScoredPhoto, model: str) -> set[str]:

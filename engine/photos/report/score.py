@@ -15,7 +15,7 @@ SCORE_RULE = (
     "tilted, sideways, text) halves it, and any other takes off a tenth."
 )
 WITHOUT_APPEAL = "This model does not judge appeal, so the axes stand in for it."
-WITHOUT_FLAWS = "This model looks for no flaws: only darkness, blur and size were measured."
+WITHOUT_FLAWS = "This model looks for no flaws: only exposure, blur and size were measured."
 
 
 def overall_score(photo: ScoredPhoto) -> int:

@@ -4,11 +4,12 @@ from engine.photos.flaws import joined_flaws, measure_flaws
 from tests.pictures import room
 
 
-def test_size_darkness_and_blur_are_measured():
+def test_size_exposure_and_blur_are_measured():
     sharp = room(0)
     assert measure_flaws(sharp) == set()
     assert measure_flaws(room(0, (320, 240))) == {"tiny"}
     assert measure_flaws(ImageEnhance.Brightness(sharp).enhance(0.2)) == {"dark"}
+    assert measure_flaws(ImageEnhance.Brightness(sharp).enhance(2)) == {"glare"}
     assert measure_flaws(sharp.filter(ImageFilter.GaussianBlur(4))) == {"blurred"}
 
 
