@@ -11,7 +11,7 @@ run: .venv/.run
 test: .venv/.dev system
 	$(BIN)/pytest
 
-test-install: .venv/.dev
+test-install: .venv/.dev system
 	$(BIN)/pytest -m install
 
 lint: .venv/.dev
