@@ -186,6 +186,11 @@ def policy_implied(match: Match) -> Rewrite:
     return [replace(token, kind=Kind.PERSON)]
 
 
+@IDIOMS.rule("('allow' | 'allows' | 'permit') (LOOK | WORD){0,2} (ANYWHERE | WORD)", example="it must allow rentals")
+def unlisted_policy(match: Match) -> Rewrite:
+    return _as(Kind.FREE, match)
+
+
 @IDIOMS.rule("ALLOW", example="I would take a studio")
 def allows_no_one(match: Match) -> Rewrite:
     [token] = match.tokens

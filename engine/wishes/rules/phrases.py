@@ -101,65 +101,56 @@ def _take_qualities(phrase: Phrase, run: Sequence[Token]) -> None:
 _ARTICLE = "article:(A | THE | EACH | BOTH)?"
 _ADJECTIVE = "(QUALITY | LOOK | WORD | SUFFIX | after(QUALITY | SUFFIX) OR before(QUALITY))"
 _PRAISE = "APPROVAL{0,2}"  # "a proper laundry" is a laundry
+_ADJECTIVES = f"adjectives:(({_ADJECTIVE} | after(QUALITY | SUFFIX) AND before(QUALITY)){{0,12}})"
+# "office" in "garden office"
+_NOUN = "noun:((SURFACE | WORD) not_before(ROOM | PIECE | AMENITY | QUALITY | COUNT | HOME | A | THE | MY))?"
+
+
+def _named(match: Match, run: list[Token], takes_noun: bool) -> tuple[Phrase, list[Token]]:
+    """The phrase of `run`, which ends in the match's head or noun, and its tokens followed by any that are left."""
+    head, left = match.one("head"), [] if takes_noun else match["noun"]
+    run = run[: len(run) - len(left)]
+    text = merged(run[len(match["article"]) :], Kind.FREE).text
+    phrase = Phrase(head.kind, head.value, head.word, text, _article(match), whole=head.value.narrower)
+    phrase.amount = next(iter(values(match["count"], Kind.COUNT)), None)
+    _take_qualities(phrase, match["adjectives"])
+    if takes_noun and match["noun"]:
+        phrase.whole, phrase.modifier = True, not match.one("noun").word.endswith(("ing", "ed"))
+    if head.kind is not Kind.AMENITY:
+        _settle_beds_and_baths(phrase, match)
+    return phrase, [*folded(run, phrase), *left]
 
 
 @PHRASES.rule(
     f"{_ARTICLE} ordinal:ORDINAL? count:(COUNT{{0,2}}) {_PRAISE} area:(AREA before((QUALITY | LOOK){{0,3}} ROOM))?"
-    f" adjectives:(({_ADJECTIVE} | after(QUALITY | SUFFIX) AND before(QUALITY)){{0,12}}) head:(ROOM | PIECE | AMENITY)"
-    " noun:((SURFACE | WORD) not_before(ROOM | PIECE | AMENITY | QUALITY | COUNT | HOME | A | THE | MY))?",
+    f" {_ADJECTIVES} head:(ROOM | PIECE) {_NOUN}",
     example="two grey leather sofas",
 )
-def named_thing(match: Match) -> Rewrite:
+def room_or_piece(match: Match) -> Rewrite:
+    home_area = [token for token in match["area"] if not _fits_room(token.value)]
+    run = [token for token in match.tokens if token not in home_area]
+    phrase, tokens = _named(match, run, takes_noun=not match["count"])  # "2 bed" is no adjective of what follows
+    phrase.area = next(iter(values(run, Kind.AREA)), None)
+    if match["ordinal"] and phrase.kind is Kind.ROOM and (ordinal := match.one("ordinal").value) > 1:
+        phrase.amount = exactly(ordinal, "least")
+    return [*home_area, *tokens]
+
+
+@PHRASES.rule(f"{_ARTICLE} count:COUNT? {_PRAISE} {_ADJECTIVES} head:AMENITY {_NOUN}", example="a sunny garden")
+def amenity(match: Match) -> Rewrite:
     head = match.one("head")
-    counts, rest = match["count"], []
-    if head.kind is Kind.AMENITY and _stands_alone(head, match):
-        return [
-            *match.tokens[: match.tokens.index(head)],
-            *folded([head], Phrase(head.kind, head.value, head.word, head.text)),
-            *match["noun"],
-        ]
-    phrase = Phrase(
-        head.kind, head.value, head.word, article=_article(match), amount=counts[0].value if counts else None
-    )
-    run = match.tokens
-    if match["noun"] and (counts or (head.kind is Kind.AMENITY and not _takes_a_noun(head))):
-        *run, noun = run  # "2 bed maisonnette"
-        rest = [noun]
-    elif match["noun"]:
-        phrase.whole, phrase.modifier = True, not match.one("noun").word.endswith(("ing", "ed"))
-    front = []
-    if match["area"] and not _fits_room(match.one("area").value):
-        front, run = match["area"], [token for token in run if token.kind is not Kind.AREA]
-    elif match["area"]:
-        phrase.area = match.one("area").value
-    phrase.text = merged(
-        [token for token in run if token.kind not in (Kind.A, Kind.THE, Kind.EACH, Kind.BOTH)], Kind.FREE
-    ).text
-    _take_qualities(phrase, match["adjectives"])
-    if head.kind is Kind.AMENITY:
-        amenity, is_counted = head.value.amenity, bool(counts) and phrase.amount != exactly(1)
-        # "Our elderly greyhound" needs no more than any dog.
-        phrase.whole = (phrase.whole or bool(phrase.qualities) or is_counted or head.value.narrower) and not (
-            amenity.who or amenity.implied
-        )
-    else:
-        phrase.whole |= head.value.narrower
-        _settle_beds_and_baths(phrase, match)
-    if match["ordinal"] and head.kind is Kind.ROOM:
-        ordinal = match.one("ordinal").value
-        phrase.amount = exactly(ordinal, "least") if ordinal > 1 else phrase.amount
-    return [*front, *folded(run, phrase), *rest]
-
-
-def _stands_alone(amenity: Token, match: Match) -> bool:
-    """In terse notes, what precedes is another wish: "sleeps 10 hot tub", "shoreditch unfurnished"."""
-    is_miscounted = any(count.value.low > 1 for count in match["count"]) and not amenity.word.endswith("s")
-    return is_miscounted or (has(match["adjectives"], Kind.WORD) and amenity.word.endswith(("ed", "hold")))
-
-
-def _takes_a_noun(amenity: Token) -> bool:
-    """A "garden office" is no garden, but a "furnished sublet" is furnished."""
-    return not (amenity.value.amenity.claim or amenity.word.endswith(("ed", "ing", "free", "hold", "new build")))
+    entry, is_counted = head.value.amenity, any(count.value.low > 1 for count in match["count"])
+    is_adjective = head.word.endswith(("ed", "free", "hold", "new build"))
+    # In terse notes, what precedes is another wish: "sleeps 10 hot tub", "shoreditch unfurnished".
+    if (is_counted and not head.word.endswith("s")) or (is_adjective and has(match["adjectives"], Kind.WORD)):
+        before = match.tokens[: match.tokens.index(head)]
+        return [*before, *folded([head], Phrase(head.kind, head.value, head.word, head.text)), *match["noun"]]
+    # A "garden office" is no garden, but a "furnished sublet" is furnished.
+    takes_noun = not (is_adjective or entry.claim or head.word.endswith("ing"))
+    phrase, tokens = _named(match, match.tokens, takes_noun)
+    phrase.whole |= bool(phrase.qualities) or is_counted
+    phrase.whole &= not (entry.who or entry.implied)  # "our elderly greyhound" needs no more than any dog
+    return tokens
 
 
 def _settle_beds_and_baths(phrase: Phrase, match: Match) -> None:
