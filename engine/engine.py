@@ -10,7 +10,7 @@ import gc
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -54,9 +54,9 @@ class Engine:
         self._scoring = threading.Lock()
         self._resources = ExitStack()
 
-    def __reduce__(self) -> tuple[Callable[[Settings], Engine], tuple[Settings]]:
+    def __reduce__(self) -> tuple[Callable[..., Engine], tuple[Settings, str]]:
         """Only the settings travel to another process, such as a Ray worker, which loads its own models once."""
-        return _engine_of_this_process, (self.settings,)
+        return _engine_of_this_process, (self.settings, next(iter(self.scorers)))
 
     def search(
         self,
@@ -186,8 +186,9 @@ class Engine:
 
 
 @functools.cache
-def _engine_of_this_process(settings: Settings) -> Engine:
-    return Engine(settings)
+def _engine_of_this_process(settings: Settings, scorer: str) -> Engine:
+    """A bundled scorer is found by its name, since Roomlens may be installed elsewhere here."""
+    return Engine(replace(settings, adapter=assets.SCORERS.get(scorer, settings.adapter)))
 
 
 def _load_backbone(name: str, hardware: Hardware) -> Backbone:

@@ -24,6 +24,8 @@ def spread(
     """
     if ray_address is None:
         return (work(models, item) for item in inputs)
+    if ray_address.strip() in ("", "local"):  # Ray would start a head, which queries cloud metadata addresses
+        raise SetupError("--ray only joins a cluster. Start one with `ray start --head`, then use --ray auto.")
     return _on_ray(work, inputs, models, ray_address)
 
 

@@ -16,7 +16,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 import assets
 from app import limits
-from app.tabs.search.screens import EXAMPLES
+from app.tabs.search.suggestions import FOR_FURNISHED_HOMES
 from benchmarks.harness import REPOSITORY
 from tests.commands import records, roomlens
 
@@ -39,7 +39,7 @@ def test_concurrent_searches_agree_with_the_command_line(client, tmp_path):
     assert [len(found["results"]) for found in served] == [10, 10, 10, 10, 0, 10]
 
 
-@pytest.mark.parametrize("wish", EXAMPLES)
+@pytest.mark.parametrize("wish", FOR_FURNISHED_HOMES)
 def test_each_example_wish_has_a_full_match(client, wish):
     assert client.predict(wish, api_name="/search")["full_matches"] > 0
 
