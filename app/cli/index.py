@@ -44,7 +44,7 @@ def index(
         str | None,
         typer.Option(
             help="An open_clip model: a Hugging Face name, a folder, or like ViT-B-32:laion2b_s34b_b79k. "
-            f"Default: the catalogue's own, else {defaults.BACKBONE}."
+            f"Default: the catalogue's own, else {defaults.SCORER_BACKBONE} with photos, {defaults.BACKBONE} without."
         ),
     ] = None,
     width: Annotated[int, typer.Option(min=64, max=2048, help="Of rendered pictures, which are 4:3.")] = 640,
@@ -61,13 +61,12 @@ def index(
     """Make a searchable catalogue. Run it again to resume, to add homes, or to redo those that changed."""
     from tqdm import tqdm
 
-    from engine.catalog.store import backbone_of
     from engine.indexing.index import Options, index
     from engine.indexing.originals import Recipe
 
     if backbone and Path(backbone).is_dir():
         backbone = str(Path(backbone).resolve())
-    recipe = Recipe(backbone or backbone_of(out) or defaults.BACKBONE, (width, width * 3 // 4), quality, with_3d)
+    recipe = Recipe(backbone or "", (width, width * 3 // 4), quality, with_3d)
     options = Options(listings, column or (), replace, retriever, ray, up, units, read_all)
     with closing(Engine(Settings(adapter=chosen_adapter(model, adapter).resolve()))) as engine:
         report = index(sources, out, recipe, engine, lambda warning: tqdm.write(warning, sys.stderr), options)

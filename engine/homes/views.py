@@ -1,10 +1,11 @@
 """What the renderer knows about each picture. Plain data, so serving needs no OpenGL."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 PLAN_FILE = "plan.webp"
 GLB_FILE = "home.glb"
 VIEWS_FILE = "views.json"
+LEAST_CHANCE = 0.002  # smaller ones are not kept
 
 Point = tuple[float, float, float]
 
@@ -40,7 +41,10 @@ class Box:
 
 @dataclass(frozen=True)
 class View:
-    """One picture of a home. A listing's photo has no camera, and only what the scorer saw in it."""
+    """One picture of a home. A listing's photo has no camera, and only what the scorer saw in it.
+
+    `chances` has that of each feature, such as a hot tub. `scenery` tells that it shows no part of the home.
+    """
 
     file: str
     room_id: str | None = None
@@ -51,3 +55,5 @@ class View:
     ceiling: bool | None = None
     walls: int | None = None
     components: tuple[str, ...] = ()
+    chances: dict[str, float] = field(default_factory=dict, hash=False)
+    scenery: bool = False

@@ -17,6 +17,7 @@ from engine.storage.files import digest
 
 if TYPE_CHECKING:
     from engine.models.backbone import Backbone
+    from engine.photos.models.scorer import Scorer
 
 Indexed = tuple[Home, np.ndarray]  # with a row of features for each view
 
@@ -29,6 +30,8 @@ class Models(Protocol):
 
     @property
     def scorer_name(self) -> str: ...
+
+    def scorer(self) -> "Scorer": ...
 
     def score_pictures(self, pictures: Sequence[Image.Image]) -> list[Answer]: ...
 
@@ -78,7 +81,8 @@ def build(models: Models, job: Job) -> Outcome:
         return Outcome(error=str(error))
     except Exception as error:  # one odd scene in thousands must not end a run of hours
         return Outcome(error=f"{type(error).__name__}: {error}")
-    features = backbone.encode_images(draft.pictures).astype(np.float16)
+    is_encoded = draft.embeddings and models.scorer().manifest.backbone == recipe.backbone
+    features = np.array(draft.embeddings if is_encoded else backbone.encode_images(draft.pictures), np.float16)
     other_files = tuple(sorted(draft.files.keys() - set(draft.home.files)))
     home = replace(draft.home, revision=revision, other_files=other_files)
     return Outcome(revision, (home, features), draft.files, draft.warnings)

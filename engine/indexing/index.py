@@ -9,6 +9,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from engine.catalog.store import backbone_of
 from engine.homes.home import Home
 from engine.homes.listing import Listing
 from engine.indexing.building import Indexed, Job, Models, Outcome, build
@@ -18,6 +19,7 @@ from engine.indexing.originals import FrontScene, GlbScene, Original, PhotoFolde
 from engine.indexing.report import Report, given_fields, lost_fields, some_of
 from engine.indexing.sources import Source, SourceReader, check_apart
 from engine.indexing.workspace import Workspace
+from engine.models import defaults
 from engine.scenes.axes import Units, Up
 from engine.search.descriptions.reader import read_descriptions
 from engine.storage.errors import RoomlensError
@@ -55,10 +57,17 @@ def index(
         check_apart(path, out)
     sources = _open_all(paths, SourceReader(out, warn, options.listings, parse_choices(options.columns)))
     with _exclusively(out):
+        recipe = replace(recipe, backbone=recipe.backbone or backbone_of(out) or _backbone_for(sources))
         update = _Update(Workspace(out, recipe.backbone), sources, options, warn)
         for source in sources:
             update.add(source, recipe, models)
         return update.publish(models)
+
+
+def _backbone_for(sources: Sequence[Source]) -> str:
+    """The scorer encodes photos anyway. Scenes get the backbone that the bundled retriever was trained on."""
+    has_photos = any(isinstance(original, PhotoFolder) for source in sources for original in source.originals)
+    return defaults.SCORER_BACKBONE if has_photos else defaults.BACKBONE
 
 
 def _open_all(paths: Sequence[Path], reader: SourceReader) -> list[Source]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from engine.homes.description import describe
 from engine.homes.home import Home
-from engine.homes.views import GLB_FILE, View
+from engine.homes.views import GLB_FILE
+from engine.indexing.photos import view_of
 from engine.photos.answer import Answer
 from engine.photos.decode import decode
 from engine.scenes.axes import Units, Up
@@ -22,12 +24,10 @@ from engine.storage.errors import RoomlensError
 from engine.storage.files import digest, file_digest
 from engine.storage.webp import as_webp
 
-ROOM_OF_SUB_FACILITY = {"bedroom": "Bedroom", "kitchen": "Kitchen", "bathroom": "Bathroom", "living_room": "LivingRoom"}
-
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a home's pictures and features depend on, beside its own files."""
+    """What a home's pictures and features depend on, beside its own files. `index` fills in an empty `backbone`."""
 
     backbone: str
     size: tuple[int, int]
@@ -37,12 +37,13 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Draft:
-    """`pictures` go with the home's views. `files` are stored in its folder."""
+    """`pictures` go with the views, as do the scorer's `embeddings`, if any. `files` are stored in its folder."""
 
     home: Home
     pictures: tuple[Image.Image, ...]
     files: dict[str, bytes]
     warnings: tuple[str, ...]
+    embeddings: tuple[np.ndarray, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,16 +93,12 @@ class PhotoFolder:
                 warnings.append(f"{path.name} is left out: {error}")
         if not pictures:
             raise RoomlensError("; ".join(warnings))
-        views = tuple(
-            View(
-                f"{number:02d}.webp",
-                room_type=ROOM_OF_SUB_FACILITY.get(answer.labels["sub"]),
-                components=tuple(answer.labels["components"] or ()),
-            )
-            for number, answer in enumerate(score(pictures))
-        )
+        answers = score(pictures)
+        views = tuple(view_of(f"{number:02d}.webp", answer) for number, answer in enumerate(answers))
         files = {view.file: as_webp(picture, recipe.quality) for view, picture in zip(views, pictures, strict=True)}
-        return Draft(Home(self.id, views=views, missing_files=len(warnings)), tuple(pictures), files, tuple(warnings))
+        home = Home(self.id, views=views, missing_files=len(warnings))
+        embeddings = tuple(answer.embedding for answer in answers if answer.embedding is not None)
+        return Draft(home, tuple(pictures), files, tuple(warnings), embeddings)
 
 
 # What a home's pictures are made from. Its fingerprint changes when anything that its draft reads does.

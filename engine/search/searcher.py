@@ -13,6 +13,7 @@ from PIL import Image
 from engine.catalog.store import Catalog
 from engine.search import notices
 from engine.search.budget import PARSING_A_WORD, Budget
+from engine.search.chances import Chances
 from engine.search.descriptions.reader import Entail, current_reading
 from engine.search.descriptions.shortlist import Descriptions, Topic
 from engine.search.embedding import Embedding
@@ -63,6 +64,7 @@ class Searcher:
         readings = [current_reading(home) for home in catalog.homes]
         self._judge = Judge(catalog.homes, readings)
         self._descriptions = Descriptions(catalog.homes, readings, entailment)
+        self._chances = Chances(catalog.homes)
         self._lexicon = Lexicon(sorted(self._judge.inventory.categories), self._judge.fields.places)
         self._has_pictures = len(catalog.features) > 0
         self._prior = LISTED_WEIGHT * np.minimum(self._judge.inventory.piece_counts / WELL_LISTED, 1, dtype=np.float32)
@@ -218,7 +220,7 @@ class Searcher:
         has_looks = self._has_pictures and any(wish.kind in UNPROVEN for wish in judged.wishes)
         soft = judged.closeness * (READINGS_WEIGHT_BESIDE_LOOKS if has_looks else READINGS_WEIGHT)
         soft[self._described.get(text.strip(), [])] += OWN_DESCRIPTION_WEIGHT
-        return soft
+        return soft + self._chances.scores(judged.wishes)
 
     def _order(self, sort: str) -> np.ndarray:
         """(homes,) minus each home's place in that order. Homes without the figure come last."""

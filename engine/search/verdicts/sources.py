@@ -2,24 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engine.homes.home import Home
 from engine.homes.reading import Statement
-from engine.homes.vocabulary.amenities import AMENITIES, subject_of
-from engine.homes.vocabulary.tables import ROOMS
+from engine.homes.vocabulary.amenities import AMENITIES
 from engine.search.descriptions.mentions import Sense, mentions_in
 from engine.search.descriptions.subjects import SUBJECTS, Role, Sentence, all_cues, narrower, wider
+from engine.search.verdicts.photos import seen_in
 
-# The scorer cannot tell a master bedroom from another one.
-ROOM_GROUPS = ("bedrooms", "bathrooms", "living")
-# The piece that each of the scorer's components proves. "Seating" may be a chair, and "fire" a fire pit.
-COMPONENTS = {
-    **{"bed": "beds", "desk": "Desk", "screen": "TV", "fridge": "Fridge", "sink": "Sink", "toilet": "Toilet"},
-    **{"bath": "Bathtub", "shower": "Shower", "lamp": "lamps", "pool": "Swimming Pool"},
-    **{"exercise": "Gym Equipment", "parking": "Parking"},
-}
 # Under a heading like these, a cell names amenities although the heading does not.
 LISTING_HEADINGS = re.compile(
     r"tenure|furnish|feature|facilit|view|cooling|flooring|applianc|ownership|polic|outdoor|outside", re.IGNORECASE
@@ -40,13 +32,16 @@ class Evidence:
 
 
 def known_of(home: Home, statements: Iterable[Statement]) -> dict[str, Evidence]:
-    """By subject. The first source that speaks of a subject decides it: a further source is one more entry here."""
-    sources = (_in_columns(home), _in_text(statements), _in_photos(home))
-    known: dict[str, Evidence] = {}
-    for source in sources:
-        for subject, evidence in source:
-            known.setdefault(subject, evidence)
-    return _with_consequences(known)
+    """By subject. Columns decide, then the text, then the photos, which also illustrate what the others say."""
+    stated: dict[str, Evidence] = {}
+    for subject, evidence in (*_in_columns(home), *_in_text(statements)):
+        stated.setdefault(subject, evidence)
+    known = _with_consequences(stated)
+    seen = {subject: Evidence(True, f"seen in photo {at + 1}", view=at) for subject, at in seen_in(home).items()}
+    for subject, sight in _with_consequences(seen).items():
+        if known.setdefault(subject, sight).present:
+            known[subject] = replace(known[subject], view=sight.view)
+    return known
 
 
 def _with_consequences(stated: dict[str, Evidence]) -> dict[str, Evidence]:
@@ -112,16 +107,3 @@ def _in_text(statements: Iterable[Statement]) -> Iterator[tuple[str, Evidence]]:
     for statement in statements:
         note = "the description says so" if statement.present else "the description rules it out"
         yield statement.subject, Evidence(statement.present, note, statement.sentence)
-
-
-def _in_photos(home: Home) -> Iterator[tuple[str, Evidence]]:
-    """A photo shows that something is there. It never shows how many there are, nor that there are none."""
-    for number, view in enumerate(() if home.facts else home.views):
-        seen = Evidence(True, f"seen in photo {number + 1}", view=number)
-        room = next((group for group in ROOM_GROUPS if view.room_type in ROOMS.group(group)), view.room_type)
-        if room:
-            yield subject_of(room), seen
-        for piece in (COMPONENTS[kind] for kind in view.components if kind in COMPONENTS):
-            yield subject_of(piece), seen
-            if room and subject_of(room) in SUBJECTS:
-                yield f"{SUBJECTS[subject_of(piece)].name} in the {SUBJECTS[subject_of(room)].name}", seen
