@@ -208,12 +208,13 @@ def test_when_files_expire_only_the_zip_lacks_them_until_the_listing_goes_too(vi
     site.visitors.sweep(files_kept=0)
     ana.add(KITCHEN)
     expect(ana.page.locator(".photo-expired")).to_contain_text(f"add them again: {BATHROOM.name}.")
+    ana.page.route("**/state", lambda route: route.abort())  # or a late poll may learn of the expiry before the upload
     assert len(ana.table()) == len(json.loads(ana.download("Scores (JSON)").read_text())["photos"]) == 2
-    with ana.page.expect_response("**/state"):  # the page's last request, until the visitor does something
-        assert [name.lstrip("012 ") for name in ana.zipped()] == ["kitchen.jpg", "scores.csv", "not included.txt"]
+    assert [name.lstrip("012 ") for name in ana.zipped()] == ["kitchen.jpg", "scores.csv", "not included.txt"]
     site.visitors.sweep(listings_kept=0)
     ana.add(LOUNGE)
     expect(ana.notices).to_contain_text("Your listing has expired")
+    ana.page.unroute("**/state")
     expect(ana.kept).to_have_text([LOUNGE.name])
 
 

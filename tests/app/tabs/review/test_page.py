@@ -64,7 +64,7 @@ def test_two_annotators_label_by_keyboard_settle_export_and_train(page, site, ti
     assert site.store.picture(pool).read_bytes() not in {path.read_bytes() for path in site.cache.rglob("*.*")}
 
     run("train", "--data", tmp_path / "export", "--out", tmp_path / "adapter", *tiny_models)
-    assert Manifest.read(tmp_path / "adapter").recipe == "one-pass"
+    assert Manifest.read(tmp_path / "adapter").recipe == "quick"
 
 
 def test_a_visitor_sees_no_reviews_and_only_a_reviewers_click_keeps_an_upload(page, site, tmp_path):
