@@ -34,6 +34,9 @@ SKIPPED_AFTER = {"for", "keep", "store", "put", "do"}
 SKIPPED = {"a", "an", "the", "my", "our", "all", "ageing", "aging", "young", "teenage", "live", "in"}
 BEFORE_A_PLACE = {"in", "near", "around", "outside"}
 EVERYDAY = 5000  # a count in the dictionary: "reading" and "mobile" are above it, "york" and "london" below
+MOST_MENDED_PLACES = 20
+# Shorter names differ by one letter too often.
+_MAY_BE_A_PLACE = re.compile(r"(?:(?<=\bin )|(?<=\bto )|(?<=\bor )|(?<=\bnear ))[a-z]{7,}\b", re.IGNORECASE)
 
 Meaning = tuple[Kind, object]
 
@@ -99,7 +102,7 @@ class Lexicon:
         self._stems = {*map(singular, self._spellings), *own}
 
     def tokens(self, text: str) -> list[Token]:
-        text = tidy(text)
+        text = _MAY_BE_A_PLACE.sub(self._mended_place, tidy(text), MOST_MENDED_PLACES)
         words = split_words(text)
         # In "Two Bedrooms With A Balcony", capitals say nothing.
         telling = any(word.islower() for word in text.split()) or (len(words) <= LONGEST_NAME and not text.isupper())
@@ -137,6 +140,11 @@ class Lexicon:
 
     def _knows(self, word: str) -> bool:
         return singular(word) in self._stems or self.places.length_at([word]) > 0
+
+    def _mended_place(self, typed: re.Match[str]) -> str:
+        key = typed[0].casefold()
+        is_sound = self._knows(key) or frequency(key) or mend(key, self._spellings) != key
+        return typed[0] if is_sound else self.places.nearest(key) or typed[0]
 
     def _mended(self, keys: Sequence[str], named: Sequence[bool]) -> list[str]:
         """A name is left as it is: Boise is no noise."""

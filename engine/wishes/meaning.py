@@ -1,5 +1,6 @@
 """Phrases to wishes: the conditions that each one sets, its other readings, and its label."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil, floor, inf
@@ -247,7 +248,11 @@ def _pieces(phrase: Phrase) -> Wish:
     label = write_count(count, one, many, phrase.plural) + _where(phrase)
     text = (phrase.text or label if phrase.amount else one if head else " ".join(adjectives)) + _where(phrase)
     is_a_size = bool(head and head.key in BED_SIZES)
-    said = _said(head, phrase.text if is_a_size and not room else text, count, not (adjectives or room or is_a_size))
+    if is_a_size and not room:  # "a king", "a twin room"
+        text = (
+            phrase.text if "bed" in phrase.text.casefold() else f"{re.sub(r'(?i) (room|rm)s?$', '', phrase.text)} bed"
+        )
+    said = _said(head, text, count, not (adjectives or room or is_a_size))
     every = phrase.every and count.low > 0
     lenient = Pieces(_traits(choices, strict=False), count, room.accepted if room else None, every, said)
     strict = replace(lenient, traits=_traits(choices, strict=True), rooms=room.core if room else None, said=None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.wishes.lexicon import Lexicon
 from engine.wishes.meaning import wishes_from
-from engine.wishes.rules.alternatives import CONDITIONS, Group, groups_of, join_rivals
+from engine.wishes.rules.alternatives import CONDITIONS, Group, groups_of, join_rivals, sort_of
 from engine.wishes.rules.amounts import AMOUNTS
 from engine.wishes.rules.attitudes import mark_attitudes
 from engine.wishes.rules.idioms import IDIOMS, SMALL_WORDS
@@ -24,9 +24,12 @@ MARK = Pattern(f"{BOUNDARY} | OPEN | CLOSE")
 # What such a stretch is quoted without
 LOOSE_STARTS = (Kind.AND, Kind.OR, Kind.FILLER)
 LOOSE_ENDS = (*LOOSE_STARTS, Kind.A, Kind.WITH, Kind.IN, Kind.FOR, Kind.OF, Kind.TO, Kind.WANT, Kind.SUBJECT)
-# "a flat there", "in that village"
+# "a flat there", "in that village"; and whoever is sent somewhere moves there
 POINTS_BACK = Pattern(
-    "'there' not_before(BE | A) | (IT | THE) ('village' | 'town' | 'city' | 'neighborhood' | 'suburb' | 'area')"
+    "'there' not_before(BE | A) | (IT | THE | 'same')"
+    " ('village' | 'town' | 'city' | 'neighborhood' | 'suburb' | 'area')"
+    " | ('job' | 'contract' | 'post' | 'posting' | 'placement' | 'assignment' | 'course' | 'residency' | 'internship')"
+    " (BE | WORD)? IN PLACE | ('transferred' | 'posted' | 'relocated' | 'stationed') (TO | IN) PLACE"
 )
 
 
@@ -41,7 +44,7 @@ def parse(text: str, lexicon: Lexicon) -> Request:
             or any(token.word == "of us" for token in typed),
         )
     )
-    _settle_places(wished, points_back=bool(POINTS_BACK.search(typed)))
+    _settle_story(wished, points_back=bool(POINTS_BACK.search(typed)))
     groups: list[Group] = [group for sentence in wished for group in groups_of(sentence)]
     wishes, used = wishes_from(join_rivals(groups, lexicon.places))
     sorts = [token for token in tokens if token.kind is Kind.SORT]
@@ -61,15 +64,29 @@ def _read_sentences(tokens: Sequence[Token], is_personal: bool) -> Iterator[list
         yield sentence
 
 
-def _settle_places(wished: list[list[Token]], points_back: bool) -> None:
-    """A place in the writer's story counts only if no other is asked for, and firmly only if they point back to it."""
-    places = [phrase for sentence in wished for phrase in phrases_of(sentence) if phrase.kind is Kind.PLACE]
-    told = [place for place in places if place.in_story]
-    if any(not (place.in_story or place.negated) for place in places):
-        for sentence in wished:
-            sentence[:] = [token for token in sentence if not (token.kind is Kind.PLACE and token.value.in_story)]
-    for place in told:
-        place.near = not points_back
+def _settle_story(wished: list[list[Token]], points_back: bool) -> None:
+    """What the writer only tells of gives way to what they ask of the same sort, be it a place, a price or a count.
+
+    A place in their story counts firmly only if they point back to it.
+    """
+    phrases = [phrase for sentence in wished for phrase in phrases_of(sentence)]
+    asked = {_question(phrase) for phrase in phrases if not (phrase.in_story or phrase.negated)} - {"thing"}
+    told = {phrase for phrase in phrases if phrase.in_story}
+    overruled = {phrase for phrase in told if _question(phrase) in asked and not _is_a_limit(phrase)}
+    for sentence in wished:
+        sentence[:] = [
+            token for token in sentence if not (isinstance(token.value, Phrase) and token.value in overruled)
+        ]
+    for phrase in told:
+        phrase.near = phrase.kind is Kind.PLACE and not points_back
+
+
+def _question(phrase: Phrase) -> object:
+    return phrase.head.amenity.key if phrase.kind is Kind.AMENITY else sort_of(phrase)
+
+
+def _is_a_limit(phrase: Phrase) -> bool:
+    return bool(phrase.amount and phrase.amount.bound)
 
 
 def _ignored(typed: Sequence[Token], understood: Sequence[Token]) -> list[str]:

@@ -7,6 +7,8 @@ from importlib.resources import files
 from itertools import chain, pairwise
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from engine.wishes.spelling import plain
 
@@ -68,6 +70,11 @@ class Gazetteer:
     def is_whole(self, name: str) -> bool:
         """Whether it is all of a place's name, as far as commas tell."""
         return spaced(name) in self._names or spaced(name) in SPELLINGS
+
+    def nearest(self, word: str) -> str | None:
+        """The word of a place's name that is one slip away."""
+        found = process.extractOne(word, self._numbers.keys(), scorer=OSA.distance, score_cutoff=1)
+        return found[0].title() if found else None
 
     def display(self, name: str) -> str:
         return self._names.get(spaced(name), name)

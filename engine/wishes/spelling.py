@@ -49,9 +49,17 @@ _TIDYING: list[tuple[re.Pattern[str], Any]] = [
             lambda both: f"{both[1]} br {both[2]} ba" if both[2] <= both[1] else both[0],
         ),  # 4/2
         (r"\b(?:a )?(?:place|space|spot) to\b(?= (?:cook|eat|work|sit|keep|put|do|wash|hang)\b)", "somewhere to"),
+        (r"\b(?:a )?quarter(?: of a)?[ -]million\b", "250k"),
+        (r"\bthree[ -]quarters of a million\b", "750k"),
+        (r"\bthe (?=million mark)", "a "),
+        (r"(?<=\d)[ -](?:and[ -]a[ -]half|1/2)\b", ".5"),
+        (r"(?<=\d)[ -]pound(?= (?:dog|lab|pup|mutt|rescue))", " lb"),
+        (r"\bb'?fast\b|\bbrekkie\b", "breakfast"),
         (r"\b(?:a )?quarter(?: of an|-)? ?(?=acre)", "0.25 "),
         (r"^(beds?|bedrooms?) (\d),? (baths?|bathrooms?) (\d)\b", r"\2 \1, \4 \3"),  # beds 3 baths 2
-        (r"\b(beds?|br|baths?|bedrooms?)\+(?![ a-z\d])", r"\1 or more"),  # 3 bed+
+        (r"\b(beds?|br|baths?|bedrooms?)\+(?![a-z\d])", r"\1 or more"),  # 3 bed+
+        (r"\b(sq ?ft|sqm|m2|square (?:feet|metres|meters)) ?: ?([^\d\n]{0,12}\d[\d,. -]*\+?)", r"\2 \1 "),  # sqft: 900+
+        (r"\bsquare footage ?(?::|of|is)? ?([^\d\n]{0,12}\d[\d,-]*\d\+?)(?! ?s[qf])", r"\1 sq ft"),
         (r"\b24 ?[x/] ?7\b", "24-hour"),
         (r"\bx(?=\d)", "x "),  # nightstands x2
         (r"(?<=[ ,])-(?=[a-z])", ", no "),  # -balcony

@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(
     re.IGNORECASE,
 )
 _IS_A_STATE = re.compile(
-    r"([^b\s]{2}(?<!sh)ed|facing|free|hold|friendly|accessible|compliant|ready|front|side|rural|only|up|inc|incl)$"
+    r"([^b\s]{2}(?<!\bsh)ed|facing|free|hold|friendly|accessible|compliant|ready|front|side|rural|only|up|inc|incl)$"
     r"|^(no|by|in|on|near|close|above|over|from|among|amongst|overlook\w*|faces|facing|needs|requires|includ\w+)\b"
     r"|\b(is|are|to)\b"
 )
@@ -47,6 +47,7 @@ class Thresholds(NamedTuple):
 # The model takes any difference for a contradiction, so it may cross only where the words give cause. It is least sure
 # of bare lists, where nothing is in doubt.
 NAMED, NAMED_IN_DOUBT = Thresholds(tick=0.3), Thresholds(tick=0.85, cross=0.75)
+NAMED_IN_DOUBTFUL_CLAUSE = Thresholds(tick=0.98, cross=0.75)
 HINTED, HINTED_IN_DOUBT = Thresholds(tick=0.9, cross=0.97), Thresholds(tick=0.95, cross=0.9)
 
 
@@ -112,6 +113,8 @@ def _read(sentence: Sentence, start: int, end: int, cue: Cue) -> Mention | None:
         return settled(Sense.DENIED if cue.role is Role.OPPOSITE else Sense.RULED_OUT)
     if around.denies or (subject.burden and " outside " in around.before):  # "outside the flood zone"
         return settled(Sense.DENIED)
+    if around.is_taken_back:
+        return settled(Sense.RULED_OUT)
     if cue.role is Role.WHO:
         if around.grants and not around.clause_is_doubtful:
             return settled(Sense.PRESENT)
@@ -121,12 +124,19 @@ def _read(sentence: Sentence, start: int, end: int, cue: Cue) -> Mention | None:
         return settled(Sense.RULED_OUT)
     elif around.is_elsewhere and not subject.setting:
         return settled(Sense.RULED_OUT) if around.is_only_elsewhere else None
-    elif (subject.burden or _IS_A_STATE.search(words)) and not around.clause_is_doubtful:
+    elif ((subject.burden or _IS_A_STATE.search(words)) and not around.clause_is_doubtful) or (
+        end - start > 1 and around.is_bare
+    ):
         return settled(Sense.PRESENT)
     named = subject.name if _IS_A_STATE.search(words) else sentence.typed(start, end).lower()
-    return Mention(
-        subject.key, sentence.text, None, _claim_about(subject, named), NAMED_IN_DOUBT if around.is_doubtful else NAMED
-    )
+    return Mention(subject.key, sentence.text, None, _claim_about(subject, named), thresholds_for(around, NAMED))
+
+
+def thresholds_for(around: Surroundings, undoubted: Thresholds) -> Thresholds:
+    """For something that the sentence names."""
+    if around.clause_is_doubtful:
+        return NAMED_IN_DOUBTFUL_CLAUSE
+    return NAMED_IN_DOUBT if around.is_doubtful else undoubted
 
 
 def hints_in(text: str, subject: Amenity) -> Iterator[Mention]:

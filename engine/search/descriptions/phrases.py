@@ -6,7 +6,7 @@ opposites, are there too.
 
 from collections.abc import Iterator
 
-from engine.search.descriptions.mentions import NAMED_IN_DOUBT, Mention, Sense, Thresholds, claim_of, sentences_of
+from engine.search.descriptions.mentions import Mention, Sense, Thresholds, claim_of, sentences_of, thresholds_for
 from engine.search.descriptions.stance import Surroundings
 from engine.search.descriptions.subjects import (
     PROSE,
@@ -19,12 +19,15 @@ from engine.search.descriptions.subjects import (
     telltale,
     telltales,
 )
-from engine.wishes.spelling import GRAMMAR, singular
+from engine.wishes.spelling import GRAMMAR, frequency, singular
 from engine.wishes.wish import Has, Look, Pieces, Rooms
 
 WORD_FOR_WORD = Thresholds(tick=0.5)
 IN_OTHER_WORDS, IN_OTHER_WORDS_AND_DOUBT = Thresholds(tick=0.8, cross=0.98), Thresholds(tick=0.9, cross=0.9)
-AGAINST = Thresholds(cross=0.9)
+AGAINST = Thresholds(cross=0.6)
+LOOSELY, LOOSELY_DENIED = Thresholds(tick=0.95), Thresholds(cross=0.9)
+ROOT = 6  # letters that "mortgage" and "mortgageable", or "sublet" and "subletting", have in common
+RARE = 20_000  # a count in the dictionary; a word below it tells what a phrase is about, even without the others
 NEARBY_WORDS = 5  # an adjective further from its noun is another noun's
 
 _SMALL_KINDS = ("a", "the", "my", "in", "of", "to", "for", "be", "with", "and", "or", "preposition", "near", "space")
@@ -53,7 +56,9 @@ class PhraseFinder:
         self._family = narrower(base) | {base} if base else frozenset()
         if len(content) == 1 and not base:  # "quiet" is its own adjective
             self._noun |= self._opposites
-        self.telltales = frozenset(map(telltale, self._noun)) | (telltales(base) if base else frozenset())
+        rare = [stem for stem in content if len(stem) >= ROOT and stem not in _ON_A_SCALE and frequency(stem) < RARE]
+        self._roots = frozenset(stem[:ROOT] for stem in rare if not base)
+        self.telltales = frozenset(map(telltale, self._noun)) | (telltales(base) if base else self._roots)
 
     def mentions(self, text: str) -> Iterator[Mention]:
         for sentence in map(Sentence.of, sentences_of(text)):
@@ -65,15 +70,25 @@ class PhraseFinder:
                 nouns += [(start, end) for start, end, cue in all_cues().find(sentence) if cue.subject in self._family]
             for start, end in nouns:
                 yield from self._in_other_words(sentence, start, end)
+            if not nouns:
+                yield from self._by_a_root(sentence)
+
+    def _by_a_root(self, sentence: Sentence) -> Iterator[Mention]:
+        for at in (at for at, stem in enumerate(sentence.stems) if stem[:ROOT] in self._roots):
+            around = Surroundings.of(sentence, at, at + 1)
+            if not (around.is_elsewhere or around.is_yet_to_come):
+                yield Mention(
+                    self._look.text, sentence.text, None, self._claim, LOOSELY_DENIED if around.denies else LOOSELY
+                )
 
     def _word_for_word(self, sentence: Sentence, around: Surroundings) -> Iterator[Mention]:
         subject = self._look.text
-        if around.denies or around.is_yet_to_come:
+        if around.denies or around.is_yet_to_come or around.is_taken_back:
             yield Mention(subject, sentence.text, Sense.DENIED if around.denies else Sense.RULED_OUT)
+        elif around.is_only_elsewhere and not self._look.describes:
+            yield Mention(subject, sentence.text, Sense.RULED_OUT)
         elif self._look.describes or not around.is_elsewhere:
-            yield Mention(
-                subject, sentence.text, None, self._claim, NAMED_IN_DOUBT if around.is_doubtful else WORD_FOR_WORD
-            )
+            yield Mention(subject, sentence.text, None, self._claim, thresholds_for(around, WORD_FOR_WORD))
 
     def _in_other_words(self, sentence: Sentence, start: int, end: int) -> Iterator[Mention]:
         around = Surroundings.of(sentence, start, end)

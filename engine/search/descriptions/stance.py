@@ -38,7 +38,8 @@ _GRANTED = re.compile(
     r"(?:welcomed?|allowed|permitted|accepted|friendly|ok|okay|may stay|can stay|stay free) "
 )
 _GRANTS = re.compile(
-    r" (?:welcomes?|allows?|accepts?|(?:suitable|ideal|perfect|great) for|(?:available|open) to|(?:welcome|allowed)"
+    r" (?:welcomes?|happily (?:takes?|hosts?)|allows?|accepts?|(?:suitable|ideal|perfect|great) for|"
+    r"(?:available|open) to|(?:welcome|allowed)"
     r" , including) "
     r"(?:\w+ (?:and )?){0,2}$"
 )
@@ -49,17 +50,20 @@ _NEAR_BEFORE = re.compile(
 )
 _NEAR_AFTER = re.compile(rf" (?:(?!with )\S+ ){{0,7}}{_any_of('away_after')} ")
 _OWN = re.compile(r" (?:own|private) (?:\w+ ){0,2}$")
-_NOT_HERE = re.compile(r" nearest | no (?:\w+ ){1,3}(?:of its own|itself|on site|here) | this one does not ")
+_NOT_HERE = re.compile(rf" {_any_of('not_here')} ")
+_TAKEN_BACK = re.compile(rf" {_any_of('taken_back')} ")
+_OPENS = re.compile(r" (?:\w+ ){0,3}")
 _DOUBT = re.compile(rf" {_any_of('doubt')} ")
 WINDOW = 16  # words on each side
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """The words `before` and `after` a cue, as far as its clause goes, and the `whole` sentence."""
+    """The words `before` and `after` a cue, as far as its clause goes, the `rest` beyond that, and the `whole`."""
 
     before: str
     after: str
+    rest: str
     whole: str
     hyphen_follows: bool
 
@@ -70,7 +74,9 @@ class Surroundings:
         last = next((at for at, word in enumerate(after) if word in _CLAUSE_BREAKS), len(after))
         whole = [*before, *sentence.words[start:end], *after]
         hyphen_follows = sentence.text.startswith("-", sentence.spans[end - 1][1])
-        return cls(_spaced(before[first:]), _spaced(after[:last]), _spaced(whole), hyphen_follows)
+        return cls(
+            _spaced(before[first:]), _spaced(after[:last]), _spaced(after[last:]), _spaced(whole), hyphen_follows
+        )
 
     @property
     def names_something_else(self) -> bool:
@@ -82,6 +88,22 @@ class Surroundings:
         in_list = _IN_DENIED_LIST.search(self.before) and _LIST_CLOSES.match(self.after)
         is_free_of = self.hyphen_follows and self.after.startswith(" free ")
         return bool(_DENIED.search(self.before) or in_list or is_free_of or _DENIED_AFTER.match(self.after))
+
+    @property
+    def is_taken_back(self) -> bool:
+        """As in "some flats have a balcony, but this one does not"."""
+        return bool(_TAKEN_BACK.search(self.after + self.rest[1:]))
+
+    @property
+    def is_bare(self) -> bool:
+        """As in "Original oak floors, just sanded"."""
+        stands_alone = self.after == " " or self.after.startswith((" , ", " throughout "))
+        return (
+            stands_alone
+            and self.whole.startswith(self.before)
+            and bool(_OPENS.fullmatch(self.before))
+            and not self.is_doubtful
+        )
 
     @property
     def is_yet_to_come(self) -> bool:

@@ -52,7 +52,9 @@ def then_if(match: Match) -> Rewrite:
 )
 def fine_if(match: Match) -> Rewrite:
     given = match.one("given").value
-    follows_its_like = any(each is not given and _sort(each) == _sort(given) for each in phrases_of(match.context)[:-1])
+    follows_its_like = any(
+        each is not given and sort_of(each) == sort_of(given) for each in phrases_of(match.context)[:-1]
+    )
     given.fallback |= follows_its_like
     return None if follows_its_like else _either(match, negate="given")
 
@@ -70,17 +72,23 @@ def groups_of(sentence: Sequence[Token]) -> list[Group]:
     for at, (phrase, gap) in enumerate(zip(phrases, gaps, strict=False)):
         if at and _is_alternative(phrases, gaps, at):
             # "a 2 bed in Hackney or a 3 bed in Leyton": the alternative starts where its like stands
-            sorts = [_sort(group[0][0]) for group in groups[: -chain - 1 : -1]]
+            sorts = [sort_of(group[0][0]) for group in groups[: -chain - 1 : -1]]
             # In "a ground floor flat or a lift", the lift does not stand in for the flat alone.
             reach = (
-                sorts.index(_sort(phrase)) + 1 if _sort(phrase) in sorts else min(1 + (sorts[0] is Kind.HOME), chain)
+                sorts.index(sort_of(phrase)) + 1
+                if sort_of(phrase) in sorts
+                else min(1 + (sorts[0] is Kind.HOME), chain)
             )
             if reach > 1:
                 groups[-reach:] = [[[each for group in groups[-reach:] for each in group[0]]]]
             groups[-1].append([phrase])
-            is_conditional = _sort(phrase) != "thing" and (has(gap, Kind.COMMA) or has(gaps[at + 1], Kind.IF))
+            is_conditional = sort_of(phrase) != "thing" and (has(gap, Kind.COMMA) or has(gaps[at + 1], Kind.IF))
             chain, is_open = 1, len(groups[-1][0]) > 1 or is_conditional
-        elif is_open and TIGHT.fits(gap) and (phrase.kind not in FIGURES or _sort(phrase) in map(_sort, groups[-1][0])):
+        elif (
+            is_open
+            and TIGHT.fits(gap)
+            and (phrase.kind not in FIGURES or sort_of(phrase) in map(sort_of, groups[-1][0]))
+        ):
             groups[-1][-1].append(phrase)
         else:
             is_single = bool(groups) and len(groups[-1]) == 1
@@ -104,7 +112,7 @@ def _is_outdoors(phrase: Phrase) -> bool:
     return phrase.kind is Kind.ROOM and phrase.head.core <= OUTDOORS and not phrase.amount
 
 
-def _sort(phrase: Phrase) -> object:
+def sort_of(phrase: Phrase) -> object:
     """Phrases of one sort answer the same question."""
     if phrase.kind is Kind.ROOM and phrase.amount:
         return phrase.head.core
@@ -121,24 +129,24 @@ def join_rivals(groups: Sequence[Group], places: Gazetteer) -> list[Group]:
     latest: dict[object, Group] = {}
     for group in groups:
         first = group[0][0]
-        earlier = latest.get(_sort(first))
+        earlier = latest.get(sort_of(first))
         if first.negated or first.only_a_location:
             joined.append(group)
         elif earlier and (
             first.fallback
-            or (earlier[0][0].fallback and _sort(first) != "thing")
+            or (earlier[0][0].fallback and sort_of(first) != "thing")
             or _are_rivals(earlier[0][0], first, places)
         ):
             earlier += group
         else:
             joined.append(group)
-            latest[_sort(first)] = group
+            latest[sort_of(first)] = group
     return joined
 
 
 def _are_rivals(one: Phrase, other: Phrase, places: Gazetteer) -> bool:
-    if one.kind is not other.kind:
-        return False
+    if one.kind is not other.kind:  # "a studio is fine, one bedroom is better"
+        return all(each.amount.low > 0 for each in (one, other) if each.amount) and sort_of(one) == BEDROOMS
     if one.kind is Kind.HOME:
         is_narrower = one.head in other.head.lineage or other.head in one.head.lineage
         return not is_narrower and (one.head.excludes(other.head) or not (one.head.within and other.head.within))
@@ -149,4 +157,5 @@ def _are_rivals(one: Phrase, other: Phrase, places: Gazetteer) -> bool:
     if one.kind is Kind.PRICE:  # "about 300k, 350k at most"
         return not one.amount.opposes(other.amount) and one.amount.per == other.amount.per
     is_exact = one.amount.bound in (None, "exactly") and other.amount.bound in (None, "exactly")
-    return one.kind is Kind.ROOM and is_exact and one.amount.low != other.amount.low and (one.hedged or other.hedged)
+    is_a_choice = one.hedged or other.hedged or (sort_of(one) == BEDROOMS and min(one.amount.low, other.amount.low) > 1)
+    return one.kind is Kind.ROOM and is_exact and one.amount.low != other.amount.low and is_a_choice

@@ -182,10 +182,16 @@ def give_or_take(match: Match) -> Rewrite:
     return _number(match.tokens, replace(middle, low=middle.low - slack, high=middle.high + slack))
 
 
-@AMOUNTS.rule("part:('low' | 'mid' | 'high' | 'upper') hundreds:NUMBER 's'", example="in the low 400s")
+@AMOUNTS.rule("part:('low' | 'mid' | 'high' | 'upper')? hundreds:NUMBER 's'", example="in the low 400s")
 def hundreds_of_thousands(match: Match) -> Rewrite:
-    start = match.one("hundreds").value.low + {"low": 0, "mid": 30}.get(match.one("part").word, 60)
-    return _number(match.tokens, Quantity(start, start + 40, is_money=True).scaled(1000))
+    typed = match.one("hundreds").value
+    if not SMALLEST_PRICE <= typed.low < 1000:  # "the 1930s"
+        return None
+    part = "".join(token.word for token in match["part"])
+    low, high = {"": (0, 100), "low": (0, 40), "mid": (30, 70)}.get(part, (60, 100))
+    return _number(
+        match.tokens, Quantity(typed.low + low, typed.low + high, None, typed.currency, is_money=True).scaled(1000)
+    )
 
 
 # Bounds
@@ -197,8 +203,9 @@ def ceiling(match: Match) -> Rewrite:
 
 
 @AMOUNTS.rule(
-    "(NOT | NO | AVOID | NEEDLESS) (WANT | VERB | BUDGET | TO | BE | HAS | WITH | FURNITURE | ANYWHERE | A | IT){0,5}"
-    " bound:BOUND before(THE? (NUMBER | ORDINAL))",
+    "(NOT | NO | AVOID | NEEDLESS) (WANT | VERB | BUDGET | TO | BE | HAS | WITH | FURNITURE | ANYWHERE | A | IT | IN"
+    " | FALLBACK | after(NOT | TO) WORD | 'penny' | 'cent' | 'dime' | 'dollar'){0,5} bound:BOUND"
+    " before(THE? (NUMBER | ORDINAL))",
     example="I can't go over $2,600",
 )
 def negated_bound(match: Match) -> Rewrite:
@@ -217,7 +224,8 @@ def early_bound(match: Match) -> Rewrite:
 
 
 @AMOUNTS.rule(
-    "not_after(BOUND) number:NUMBER COMMA? bound:(BOUND | 'plus') not_before(A | WANT | IN)", example="£600 at most"
+    "not_after(BOUND) number:NUMBER (COMMA | BE (THE | MY | A)?)? bound:(BOUND | 'plus') not_before(A | WANT | IN)",
+    example="£600 at most",
 )
 def bound_after(match: Match) -> Rewrite:
     """Between two numbers, a bound belongs to the second, unless only the first is a price or an area."""
@@ -307,7 +315,7 @@ def stay(match: Match) -> Rewrite:
     if not match["number"]:
         return _figure(match.tokens, "stay", exactly(LONGEST_SHORT_STAY, "most"))
     nights = match.one("number").value.high * nights_in(match.one("length").word)
-    if match.preceding.kind is Kind.IN:  # "in two weeks"
+    if match.preceding.word == "in":  # "in two weeks"
         return None
     if nights > LONGEST_SHORT_STAY:
         return [merged(match.tokens, Kind.WORD)]
@@ -356,12 +364,36 @@ def classify(match: Match) -> Rewrite:
 
 
 @AMOUNTS.rule(
+    "first:COUNT ROOM (COMMA (COUNT ROOM COMMA?)?)? AND (AREA | COUNT before(ROOM))",
+    example="at least 3 bedrooms and 1,600 sq ft",
+)
+def shared_bound(match: Match) -> Rewrite:
+    first, *rest = match.tokens
+    if not first.text.casefold().startswith(("at least", "min")):
+        return None
+    return [first, *(_at_least(token) if token.kind in (Kind.COUNT, Kind.AREA) else token for token in rest)]
+
+
+@AMOUNTS.rule("after('need' | 'needs' | 'require') AREA", example="we need 80 sqm")
+def area_needed(match: Match) -> Rewrite:
+    return map(_at_least, match.tokens)
+
+
+def _at_least(number: Token) -> Token:
+    is_bare = not number.value.bound and number.value.low == number.value.high
+    return replace(number, value=replace(number.value, bound="least")) if is_bare else number
+
+
+@AMOUNTS.rule(
     "(CURRENT | MY) any_but(AREA | STOP){0,4} area:AREA any_but(PRICE | STOP){0,12} price:PRICE",
     example="currently 60 sqm, want over 100",
 )
 def compared_with_now(match: Match) -> Rewrite:
     bare = match.one("price")
-    if bare.value.is_money or bare.value.bound not in ("over", "least"):
+    is_alike = 1 / 4 < bare.value.low / max(match.one("area").value.low, 1) < 4
+    if bare.value.is_money or not (
+        bare.value.bound in ("over", "least") or (is_alike and bare.value.low != bare.value.high)
+    ):
         return None
     return [*match.tokens[:-1], merged([bare], Kind.AREA, replace(bare.value, unit=match.one("area").value.unit))]
 
@@ -386,6 +418,10 @@ _OTHER_MONEY = (
     example="I earn £40k",
 )
 def other_money(match: Match) -> Rewrite:
+    """What is paid today is the limit after all, if less is wanted and no other figure is given."""
+    words = {token.word for token in match.context}
+    if "paying" in words and words & {"cheaper", "less than"} and len(values(match.context, Kind.PRICE)) == 1:
+        return [Token(Kind.WANT), merged(match.tokens, Kind.PRICE, values(match.tokens, Kind.PRICE)[0])]
     return [merged(match.tokens, Kind.WORD)]
 
 
@@ -403,6 +439,20 @@ def period_apart(match: Match) -> Rewrite:
         typed = replace(typed, period=typed.period or period)
     own = [token for token in match.tokens if token not in match["between"]]
     return [*match["between"], merged(own, Kind.PRICE, typed)]
+
+
+@AMOUNTS.rule("price:PRICE (FOR | TO | VERB | BUDGET | IN | THE){0,4} stay:FIGURE", example="£600 for three nights")
+def price_of_the_stay(match: Match) -> Rewrite:
+    """For a stay of months, a bare price is still a month's."""
+    price, stay = match.one("price"), match.one("stay").value
+    if stay.figure != "stay" or price.value.period or stay.high >= NIGHTS["month"] or not stay.high:
+        return None
+    return [replace(price, value=replace(price.value.scaled(1 / stay.high), period="night")), *match.tokens[1:]]
+
+
+@AMOUNTS.rule("price:PRICE (A | EACH)? ('fortnight' | 'fortnightly')", example="$1,200 a fortnight")
+def fortnightly(match: Match) -> Rewrite:
+    return [merged(match.tokens, Kind.PRICE, replace(match.one("price").value.scaled(0.5), period="week"))]
 
 
 @AMOUNTS.rule(

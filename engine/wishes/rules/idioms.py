@@ -15,6 +15,7 @@ from engine.wishes.tokens import Kind, Token, has, merged, values
 SMALL_WORDS = Rules()  # before amounts are read
 IDIOMS = Rules()  # after
 NAME = "(ROOM | PIECE | AMENITY)"
+LARGE_DOG, POUNDS_IN_A_KILO = 50, 2.2  # in pounds; few weight limits are higher
 
 
 def _as(kind: Kind, match: Match) -> list[Token]:
@@ -44,6 +45,27 @@ def not_just(match: Match) -> Rewrite:
 @SMALL_WORDS.rule("after(QUALITY) 'looking'", example="an antique-looking armchair")
 def looking(match: Match) -> Rewrite:
     return _as(Kind.SUFFIX, match)
+
+
+@SMALL_WORDS.rule(
+    "'rather' liked:(any_but(STOP | LINE | COMMA | 'than'){1,8}) 'than'",
+    example="I'd rather camp than share a bathroom",
+)
+def rather_than(match: Match) -> Rewrite:
+    liked = match["liked"] if has(match["liked"], Kind.HAS, Kind.BE) and not has(match["liked"], Kind.NOT) else []
+    return [*liked, Token(Kind.COMMA), replace(match.tokens[-1], kind=Kind.AVOID)]
+
+
+@SMALL_WORDS.rule(
+    "after(BE) ('getting' | 'becoming')? FILLER? 'too' (LOOK | WORD)", example="stairs are getting too hard"
+)
+def too_much_so(match: Match) -> Rewrite:
+    return _as(Kind.REJECTED, match)
+
+
+@SMALL_WORDS.rule("'0' before(AMENITY)", example="zero carpet")
+def zero(match: Match) -> Rewrite:
+    return _as(Kind.NO, match)
 
 
 @SMALL_WORDS.rule("FILLER", example="a really big sofa")
@@ -119,6 +141,12 @@ def free_of(match: Match) -> Rewrite:
     return [Token(Kind.COMMA), replace(suffix, kind=Kind.NO), thing, *where, Token(Kind.COMMA)]
 
 
+@IDIOMS.rule(f"one:{NAME} OR (NO | NOT) (other:{NAME} | before({BOUNDARY} | END))", example="lift or no lift")
+def either_way(match: Match) -> Rewrite:
+    is_same = all(other.value == match.one("one").value for other in match["other"])
+    return _as(Kind.TOPIC, match) if is_same else None
+
+
 @IDIOMS.rule(f"'keep' thing:(any_but({BOUNDARY}){{1,4}}) 'out' OF?", example="keep the TV out of the bedroom")
 def keep_out(match: Match) -> Rewrite:
     return [Token(Kind.NO), *match["thing"], Token(Kind.IN)]
@@ -148,6 +176,29 @@ def answer(match: Match) -> Rewrite:
 
 
 # Those whom a policy admits
+
+
+@IDIOMS.rule(
+    "WHO before(any_but(STOP | WHO){0,8} ('kennels' | 'kennel' | 'sitter' | 'behind' | 'died' | 'passed'"
+    " | ('staying' | 'stays') WITH | NOT 'coming' | NEEDLESS (WHO | ALLOW)))"
+    " | ('lost' | 'rehomed' | 'buried' | 'miss') MY (WORD | LOOK){0,2} WHO"
+    " | ('neighbor' | 'neighbors' | 'neighbour') WHO",
+    example="the dog is going to kennels",
+)
+def left_behind(match: Match) -> Rewrite:
+    """An animal that is not coming along asks for nothing."""
+    return _as(Kind.PERSON, match)
+
+
+_WEIGHT = "(COUNT | TOPIC) ('lb' | 'lbs' | 'kg' | 'kilo' | 'kilos')"
+
+
+@IDIOMS.rule(f"{_WEIGHT} WORD? WHO | WHO (IT | BE | OPEN | COMMA | 'weighs'){{0,2}} {_WEIGHT}", example="a 70 lb lab")
+def dog_by_weight(match: Match) -> Rewrite:
+    weight, unit = next(pair for pair in pairwise(match.tokens) if pair[0].kind in (Kind.COUNT, Kind.TOPIC))
+    [admitted] = values(match.tokens, Kind.WHO)
+    pounds = weight.value.low * (POUNDS_IN_A_KILO if unit.word.startswith("k") else 1) if weight.value else 0
+    return [merged(match.tokens, Kind.WHO, AMENITIES["large_dogs"] if pounds >= LARGE_DOG else admitted)]
 
 
 @IDIOMS.rule("(BOTH | COUNT) (OF? MY)? (WORD | LOOK)? who:WHO", example="both our spaniels")
@@ -186,7 +237,7 @@ def policy_implied(match: Match) -> Rewrite:
     return [replace(token, kind=Kind.PERSON)]
 
 
-@IDIOMS.rule("('allow' | 'allows' | 'permit') (LOOK | WORD){0,2} (ANYWHERE | WORD)", example="it must allow rentals")
+@IDIOMS.rule("('allow' | 'allows' | 'permit') (LOOK | WORD){0,2} (ANYWHERE | WORD)", example="it must allow chickens")
 def unlisted_policy(match: Match) -> Rewrite:
     return _as(Kind.FREE, match)
 
@@ -202,19 +253,53 @@ def allows_no_one(match: Match) -> Rewrite:
 
 
 @IDIOMS.rule(
-    "people:COUNT PERSON any_but(ROOM | STOP){0,4} (A | '1') room:ROOM 'per' PERSON",
+    "people:COUNT PERSON any_but(ROOM | STOP){0,6} (A | '1') ROOM (AND (A | '1')? ROOM)? ('per' PERSON | 'each')",
     example="three couples, a bedroom per couple",
 )
 def a_room_per_head(match: Match) -> Rewrite:
     count = merged(match.tokens, Kind.COUNT, exactly(match.one("people").value.low, "least"))
+    rooms = [token for token in match.tokens if token.kind is Kind.ROOM]
+    return [token for room in rooms for token in (Token(Kind.COMMA), Token(Kind.WANT), count, room)]
+
+
+@IDIOMS.rule(
+    "(A | '1') room:ROOM FOR (MY? (PERSON | WORD))? (COMMA | AND | 'me and'){1,2}"
+    " ('another' | A ('spare' | ORDINAL)? '1'"
+    " | A 'spare' | '1') before(FOR | TO | BECAUSE | COMMA | STOP | END)",
+    example="a bedroom for me and another for my son",
+)
+def and_another(match: Match) -> Rewrite:
+    count = merged(match.tokens, Kind.COUNT, exactly(2, "least"))
     return [Token(Kind.WANT), count, match.one("room")]
 
 
-@IDIOMS.rule("'each' (WANT | MUST) (A | MY){0,2} ROOM", example="we each need a bedroom")
+@IDIOMS.rule(
+    "after(ROOM) (COMMA | WITH | AND){1,2} '1' OF? IT? BE? (IN THE)?"
+    " ('downstairs' | 'main' ('floor' | 'level') | FIGURE)",
+    example="four bedrooms, one of them downstairs",
+)
+def one_downstairs(match: Match) -> Rewrite:
+    if match.preceding.value.key != "bedrooms" or any(each.low for each in values(match.tokens, Kind.FIGURE)):
+        return None
+    return [Token(Kind.COMMA), merged(match.tokens[1:], Kind.AMENITY, Named(AMENITIES["downstairs_bedroom"]))]
+
+
+@IDIOMS.rule(
+    "('each' | BOTH) (WANT | MUST) HAS? (A | MY){0,2} (ROOM | ROOMS)"
+    " bath:(AND (A | MY){0,2} ('bath' | 'bathroom' | 'full bath' | 'full bathroom' | 'own bath' | 'own bathroom'))?",
+    example="we each need a bedroom",
+)
 def each_needs_a_room(match: Match) -> Rewrite:
-    [room], people = values(match.tokens, Kind.ROOM), people_in(match.context)
-    count = merged(match.tokens, Kind.COUNT, exactly(people or 2, "least"))
-    return [Token(Kind.WANT), count, merged(match.tokens, Kind.ROOM, room)]
+    """Children who are counted have parents, who need one too."""
+    pairs = pairwise(match.context)
+    children = [one.value.low for one, word in pairs if one.kind is Kind.COUNT and word.word in ("kids", "children")]
+    people = children[0] + 1 if children else people_in(match.context) or 2
+    count = merged(match.tokens, Kind.COUNT, exactly(people, "least"))
+    room = next(iter(values(match.tokens[: len(match.tokens) - len(match["bath"])], Kind.ROOM)), None)
+    tokens = [Token(Kind.WANT), count, merged(match.tokens, Kind.ROOM, room or choice("room", "bedrooms"))]
+    if match["bath"]:
+        tokens += [Token(Kind.AND), count, merged(match["bath"], Kind.ROOM, choice("room", "bathrooms"))]
+    return tokens
 
 
 @IDIOMS.rule(
@@ -274,6 +359,25 @@ def room_to_rent(match: Match) -> Rewrite:
 
 
 # Names
+
+
+@IDIOMS.rule(
+    "low:(FIGURE (HOME | ANYWHERE)?) COMMA? (OR | 'or higher' | 'or above')"
+    " any_but(STOP | AMENITY | ROOM | PRICE){0,6} (IF | WITH)"
+    " (IT | BE | HAS | A | THE | ANYWHERE){0,4} lift:('lift' | 'elevator')",
+    example="ground floor, or higher up if there is a lift",
+)
+def low_or_with_a_lift(match: Match) -> Rewrite:
+    figure, *home = match["low"]
+    rest = merged(match.tokens[len(match["low"]) :], Kind.AMENITY, match.one("lift").value)
+    return [*home, Token(Kind.COMMA), figure, Token(Kind.OR), rest]
+
+
+@IDIOMS.rule("'victorian terrace' | 'edwardian terrace'", example="a Victorian terrace")
+def terrace_of_an_era(match: Match) -> Rewrite:
+    [home] = match.tokens
+    era = home.word.split()[0]
+    return [Token(Kind.LOOK, era, None, home.start, home.start + len(era), home.source), home]
 
 
 @IDIOMS.rule("facing:AMENITY before(ROOM | AMENITY)", example="a south-facing garden")
@@ -377,7 +481,7 @@ def sort_and_its_kind(match: Match) -> Rewrite:
     return [merged(match.tokens, first.kind, first.value)] if is_wider else None
 
 
-@IDIOMS.rule(f"after(TO | NOT) ('share' | 'sharing') (A | THE)? {NAME}", example="I don't want to share a kitchen")
+@IDIOMS.rule(f"after(TO | NOT) ('share' | 'sharing') (A | THE)? {NAME}", example="I don't want to share a fridge")
 def sharing(match: Match) -> Rewrite:
     return _as(Kind.FREE, match)
 
@@ -406,7 +510,7 @@ def british_postcode(match: Match) -> Rewrite:
     )
 
 
-@IDIOMS.rule(f"after('in' | 'around') {_NAME_PART}{{1,3}}", example="in Porto")
+@IDIOMS.rule(f"after('in' | 'around') {_NAME_PART}{{1,3}}", example="in Braga")
 def unlisted_place(match: Match) -> Rewrite:
     name = match.tokens
     while name and not name[-1].text[:1].isupper():
@@ -421,7 +525,7 @@ def unlisted_place(match: Match) -> Rewrite:
 
 @IDIOMS.rule(
     "WORD{1,2} before((OR | COMMA) PLACE) | (PLACE (OR | COMMA | COMMA? BUT? NOT IN?)) other:(WORD{1,2})",
-    example="in Lisbon or Porto",
+    example="in Lisbon or Braga",
 )
 def place_among_places(match: Match) -> Rewrite:
     words = match["other"] or match.tokens

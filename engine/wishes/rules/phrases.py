@@ -155,7 +155,7 @@ def amenity(match: Match) -> Rewrite:
 
 def _settle_beds_and_baths(phrase: Phrase, match: Match) -> None:
     """Thus "two bed" counts bedrooms, while "a bed" is furniture; "two baths" are rooms, and "a bath" is a tub."""
-    is_one_bath = phrase.article or match.preceding.kind in (Kind.NO, Kind.WITHOUT, Kind.WITH)
+    is_one_bath = phrase.article or match.preceding.kind in (Kind.NO, Kind.NOT, Kind.WITHOUT, Kind.WITH)
     if phrase.word in BED and phrase.amount and not (phrase.qualities or phrase.whole):
         phrase.kind, phrase.head = Kind.ROOM, choice("room", "bedrooms")
     elif phrase.word == "bath" and not phrase.amount and is_one_bath and match.following.kind is not Kind.COUNT:
@@ -209,7 +209,9 @@ def count_after(match: Match) -> Rewrite:
 
 
 @PHRASES.rule(
-    "thing:(ROOM | PIECE) joint:(COMMA? (OR | HEDGE | BUT | AND){1,2} | COMMA before(COUNT FALLBACK)) other:COUNT"
+    "thing:(ROOM | PIECE) joint:(COMMA? (OR | HEDGE | BUT | AND){1,2} | COMMA"
+    " before(COUNT (FALLBACK | BE? 'even better'))"
+    " | (COMMA | BUT){1,2} SUBJECT? FALLBACK) other:COUNT"
     " not_before(QUALITY | LOOK | WORD | ROOMS | PERSON | TOPIC | SEATS)",
     example="three bedrooms, or two with a study",
 )
@@ -218,7 +220,7 @@ def another_count(match: Match) -> Rewrite:
     phrase = thing.value
     if not phrase.amount:
         return None
-    is_choice = has(match["joint"], Kind.OR, Kind.HEDGE) or match.following.kind is Kind.FALLBACK
+    is_choice = has(match["joint"], Kind.OR, Kind.HEDGE, Kind.FALLBACK) or match["joint"][-1].kind is Kind.COMMA
     if is_choice and match.following.kind in (Kind.WITH, Kind.IF, Kind.IN, Kind.AND, Kind.HOME):
         again = replace(phrase, amount=other, qualities=list(phrase.qualities))
         return [thing, Token(Kind.COMMA), Token(Kind.OR), *folded(match["other"], again)]
@@ -232,7 +234,7 @@ def another_count(match: Match) -> Rewrite:
 
 
 @PHRASES.rule(
-    "thing:(ROOM | PIECE | ROOMS) (COMMA | OPEN)? bound:BOUND"
+    "thing:(ROOM | PIECE | ROOMS) (COMMA | OPEN | BE (THE | MY | A)?)? bound:BOUND"
     " not_before(WANT | HAS | A | THE | QUALITY | ROOM | PIECE | AMENITY | HOME | NOT) CLOSE?",
     example="three bedrooms at least",
 )
@@ -244,7 +246,7 @@ def bound_after_the_name(match: Match) -> Rewrite:
     return folded(match.tokens, phrase)
 
 
-@PHRASES.rule("room:ROOM BE? (NOT 'enough' | 'small' | 'few')", example="two bedrooms is not enough")
+@PHRASES.rule("room:ROOM BE? (NOT BE? 'enough' | 'too small' | 'few')", example="two bedrooms is not enough")
 def too_few(match: Match) -> Rewrite:
     phrase = match.one("room").value
     if not phrase.amount:
@@ -254,12 +256,15 @@ def too_few(match: Match) -> Rewrite:
 
 
 @PHRASES.rule(
-    f"room:ROOM between:(any_but(ROOM | PIECE | AMENITY){{0,12}} (WANT | MUST)) count:COUNT before({BOUNDARY} | END)",
+    f"room:ROOM between:(any_but(ROOM | PIECE | AMENITY){{0,12}} (WANT | MUST | COMMA | BUT | SO)) count:COUNT"
+    f" before({BOUNDARY} | END | BE? APPROVAL)",
     example="we are in a 2 bed and need 3",
 )
 def room_unsaid(match: Match) -> Rewrite:
     room, count = match.one("room"), match.one("count")
     now, wanted = room.value.amount, count.value
+    if not (has(match["between"][-1:], Kind.WANT, Kind.MUST) or match.following.kind in (Kind.BE, Kind.APPROVAL)):
+        return None
     if now and count.source[count.end :].startswith(" more"):
         wanted = exactly(now.low + wanted.low)
     if not now or wanted.low < 2:  # "we need one" repeats the room, and counts nothing

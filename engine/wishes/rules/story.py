@@ -56,16 +56,29 @@ def _set_aside() -> list[Token]:
 
 @STORY.rule(
     f"(NO | NOT | AVOID) any_but({THING} not_after(HOME) | {BOUNDARY} | AND | PERSON | NO | NOT | WITHOUT){{0,8}}"
-    " (WITHOUT | after(ANYWHERE | HOME) (IT | HAS | WITH){1,2} (NO | NOT HAS))",
+    " (WITHOUT | after(AVOID | TO) NOT TO? HAS | after(ANYWHERE | HOME)"
+    " ((IT | HAS | WITH){1,2} NO | IT (BE | HAS)? NOT (HAS | WITH)?))",
     example="I won't consider a place with no parking",
 )
 def double_negative(match: Match) -> Rewrite:
     return [Token(Kind.MUST)]
 
 
-@STORY.rule(f"(NO | WITHOUT) OF? thing:{THING} (BE A?)? REJECTED", example="no lift is a deal-breaker")
+_IF_IT = "('if' (IT | THE? ANYWHERE) (BE | HAS){0,2})"
+_NO_SALE = f"COMMA? SO? ((SUBJECT | IT) BE?)? (NOT WANT | AVOID | REJECTED | INDIFFERENT) IT? before({BOUNDARY})"
+
+
+@STORY.rule(f"(NO | WITHOUT | NOT HAS) OF? thing:{THING} (BE A?)? REJECTED", example="no lift is a deal-breaker")
 def lack_rejected(match: Match) -> Rewrite:
     return [Token(Kind.MUST), match.one("thing")]
+
+
+@STORY.rule(
+    f"({_IF_IT} lacking:((NO | NOT) HAS?)? | unless:'unless' IT (BE | HAS){{1,2}}) IN? thing:{THING} {_NO_SALE}",
+    example="if it has no garden I'm not interested",
+)
+def no_sale_if(match: Match) -> Rewrite:
+    return [Token(Kind.MUST if match["lacking"] or match["unless"] else Kind.NO), match.one("thing")]
 
 
 @STORY.rule(
@@ -139,10 +152,12 @@ def another_home(match: Match) -> Rewrite:
 def about_the_writer(match: Match) -> Rewrite:
     """Without a word of wanting, only what can hardly be anything but a wish is kept."""
     kept = _set_aside()
-    is_denied = is_own = False
+    is_denied = is_own = is_planned = False
     for token in match.tokens:
         is_denied |= token.kind in (Kind.NO, Kind.NOT, Kind.WITHOUT)
-        is_own |= token.kind is Kind.HAS or token.word in ("in", "at", "rent")
+        is_planned |= token.kind is Kind.TO  # "we are off to stay in a yurt"
+        is_own |= not is_planned and (token.kind is Kind.HAS or token.word in ("in", "at", "rent"))
+        is_own |= token.kind is Kind.PERSON and token.text.endswith("'s")  # "my friend's flat"
         if is_denied and token.kind is Kind.AMENITY and token.value.head.amenity.burden:  # "I have no guarantor"
             kept += [Token(Kind.NO), token, Token(Kind.COMMA)]
         elif isinstance(token.value, Phrase) and not is_denied and _is_wish(token.value, is_own):

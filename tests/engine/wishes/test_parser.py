@@ -106,7 +106,7 @@ def test_rooms_and_qualities_attach_to_the_right_piece(text, expected):
     [
         ("lether sofa, dinning table, 2 bedroms", "leather sofa | dining table | 2 bedrooms"),
         ("a sturdy desk, whatever the weather", "sturdy desk"),  # neither a study nor leather
-        ("I'm a student, I study late, so all I need is a desk.", "desk"),
+        ("I'm a student, I study late, so all I need is a desk.", "students welcome | desk"),
         ("Downsizing from a five-bedroom house. Two bedrooms would be plenty.", "2 bedrooms"),
         ("We already have a sofa, and I don't care about a balcony, but we need a cot", "kids' bed"),
         ("a place to do the washing", "laundry room"),
