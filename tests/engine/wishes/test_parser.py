@@ -121,6 +121,25 @@ def test_everyday_writing(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Can't stretch past £1,350 pcm", "at most £1,350 a month"),
+        ("$800 to spend on 4 nights", "at most $200 a night | lets for 4 nights"),
+        ("800 sq ft is the bare minimum", "at least 800 sq ft"),
+        ("at least 3 bedrooms and 1,600 sq ft", "3+ bedrooms | at least 1,600 sq ft"),
+        ("Our one bed flat looks small. We want a house with three bedrooms.", "house | 3 bedrooms"),
+        ("Ideally 4 bedrooms but we could manage with 3", "3–4 bedrooms"),
+        ("We lost our old beagle. A garden.", "garden"),
+        ("Don't show me anything that hasn't got a garden", "must: garden"),
+        ("If it's got a pool, forget it", "no swimming pool"),
+        ("a flat in Lisbonn", "flat | in Lisbon"),
+    ],
+)
+def test_roundabout_writing(text, expected):
+    assert labels(text) == expected
+
+
+@pytest.mark.parametrize(
     ("text", "condition"),
     [
         ("under 1,200", Price(Span(0, 1200))),
