@@ -47,7 +47,7 @@ class Thresholds(NamedTuple):
 # The model takes any difference for a contradiction, so it may cross only where the words give cause. It is least sure
 # of bare lists, where nothing is in doubt.
 NAMED, NAMED_IN_DOUBT = Thresholds(tick=0.3), Thresholds(tick=0.85, cross=0.75)
-NAMED_IN_DOUBTFUL_CLAUSE = Thresholds(tick=0.98, cross=0.75)
+NAMED_BESIDE_DOUBT = Thresholds(tick=0.98, cross=0.75)
 HINTED, HINTED_IN_DOUBT = Thresholds(tick=0.9, cross=0.97), Thresholds(tick=0.95, cross=0.9)
 
 
@@ -134,8 +134,8 @@ def _read(sentence: Sentence, start: int, end: int, cue: Cue) -> Mention | None:
 
 def thresholds_for(around: Surroundings, undoubted: Thresholds) -> Thresholds:
     """For something that the sentence names."""
-    if around.clause_is_doubtful:
-        return NAMED_IN_DOUBTFUL_CLAUSE
+    if around.doubt_is_close:
+        return NAMED_BESIDE_DOUBT
     return NAMED_IN_DOUBT if around.is_doubtful else undoubted
 
 

@@ -132,6 +132,11 @@ class Surroundings:
         return bool(_DOUBT.search(self.whole))
 
     @property
+    def doubt_is_close(self) -> bool:
+        """With no comma between, unlike the "no" of "no lift, fast wifi"."""
+        return bool(_DOUBT.search(self.before.split(",")[-1]) or _DOUBT.search(self.after.split(",")[0]))
+
+    @property
     def clause_is_doubtful(self) -> bool:
         return bool(_DOUBT.search(self.before) or _DOUBT.search(self.after.split(",")[0]))
 

@@ -463,6 +463,9 @@ def simile(match: Match) -> Rewrite:
 
 @IDIOMS.rule("(THE | MY) (WORD | LOOK)? HOME", example="a toddler in the house")
 def the_home_in_question(match: Match) -> Rewrite:
+    first, *adjective, home = match.tokens
+    if first.kind is Kind.THE and adjective and home.value.key not in ("house", "flat"):  # "the grandest treehouse"
+        return None
     return [*match.tokens[:-1], replace(match.tokens[-1], kind=Kind.ANYWHERE)]
 
 

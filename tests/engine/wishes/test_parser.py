@@ -132,6 +132,7 @@ def test_everyday_writing(text, expected):
         ("We lost our old beagle. A garden.", "garden"),
         ("Don't show me anything that hasn't got a garden", "must: garden"),
         ("If it's got a pool, forget it", "no swimming pool"),
+        ("The cosy treehouse", "cosy | treehouse"),
         ("a flat in Lisbonn", "flat | in Lisbon"),
     ],
 )
