@@ -8,10 +8,11 @@ from engine.homes.home import Home
 from engine.homes.units import AreaUnit, Period, convert_period, write_area, write_price
 from engine.homes.views import View
 from engine.homes.vocabulary.tables import BATHROOMS, BEDROOMS, ROOMS, STYLES, UNNAMED
-from engine.search.results import Results
+from engine.search.results import Finding, Results
 from engine.wishes.wish import Verdict
 
 MARKS = {Verdict.MET: "✓", Verdict.UNKNOWN: "?", Verdict.MISSED: "✗"}
+LIKELY_MARK = "≈"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Units:
     @classmethod
     def of(cls, results: Results) -> "Units":
         return cls(results.area_unit, results.price_period)
+
+
+def mark(finding: Finding) -> str:
+    return LIKELY_MARK if finding.likely else MARKS[finding.verdict]
 
 
 def title(home: Home) -> str:

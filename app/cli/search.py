@@ -56,7 +56,7 @@ def _read_wishes(path: Path) -> Iterator[tuple[str, list[str] | None]]:
 
 
 def _lines(results: "Results", titled: bool) -> Iterator[str]:
-    from app.wording import MARKS
+    from app.wording import mark
 
     if titled:
         yield f"\n> {results.text}"
@@ -64,5 +64,5 @@ def _lines(results: "Results", titled: bool) -> Iterator[str]:
     if results.ignored:
         yield f"Ignored: {', '.join(f'“{words}”' for words in results.ignored)}."
     for rank, hit in enumerate(results.hits, 1):
-        findings = "  ".join(f"{MARKS[finding.verdict]} {finding.wish.label}" for finding in hit.findings)
+        findings = "  ".join(f"{mark(finding)} {finding.wish.label}" for finding in hit.findings)
         yield f"{rank:3}. {hit.home.id}  {hit.score:.2f}  {findings}"

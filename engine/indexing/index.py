@@ -16,6 +16,7 @@ from engine.indexing.building import Indexed, Job, Models, Outcome, build
 from engine.indexing.cluster import spread
 from engine.indexing.listings.headings import parse_choices
 from engine.indexing.originals import FrontScene, GlbScene, Original, PhotoFolder, Recipe
+from engine.indexing.photos import sharing_photos
 from engine.indexing.report import Report, given_fields, lost_fields, some_of
 from engine.indexing.sources import Source, SourceReader, check_apart
 from engine.indexing.workspace import Workspace
@@ -128,6 +129,10 @@ class _Update:
         catalog = self.workspace.publish(list(zip(read, features, strict=True)), self.options.retriever)
         report.removed = len(self.workspace.published.keys() - self.homes.keys())
         report.homes, report.trained_retriever = len(catalog.homes), catalog.retriever is not None
+        old = {home.revision for home in self.workspace.old.homes}
+        report.sharing_photos = sharing_photos(catalog, {home.id for home in homes if home.revision not in old})
+        if named := [f"{name} (with {some_of(others)})" for name, others in report.sharing_photos.items()]:
+            self.warn(f"These listings have the same photo, or nearly, so a home may be there twice: {some_of(named)}.")
         return report
 
     def _add_ready(self, home: Home, source: Source) -> bool:

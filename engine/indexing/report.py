@@ -16,7 +16,8 @@ class Report:
     """`updated` homes kept their pictures and got a new listing. A `broken` one keeps its last good version.
 
     `broken` gives the cause for each name, `columns` how each spreadsheet's headings were read, and `lost` the ids of
-    the homes that had each field and no longer do.
+    the homes that had each field and no longer do. `sharing_photos` has, for a listing that was built, the others
+    with one of its photos.
     """
 
     built: int = 0
@@ -28,6 +29,7 @@ class Report:
     broken: dict[str, str] = field(default_factory=dict)
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     lost: dict[str, list[str]] = field(default_factory=dict)
+    sharing_photos: dict[str, list[str]] = field(default_factory=dict)
 
 
 def some_of(names: Collection[str]) -> str:

@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 
 REMEMBERED_PHRASES = 2048  # so that paging, or removing a chip, encodes nothing again
 MOST_PHRASES = 6  # which leaves half the budget for descriptions
+# Taking away what any home has keeps a listing's most typical photo from fitting every phrase. Chosen on training lets.
+ANY_HOME, ANY_HOME_SHARE = "a home", 0.8
+LONGEST_TEXT = 600  # characters: more than one pass reads
 
 
 class Embedding:
-    def __init__(self, backbone: Callable[[], "Backbone"]) -> None:
-        self._backbone = backbone
+    """With `contrasts`, a wish's vector is what sets a home with it apart from any home."""
+
+    def __init__(self, backbone: Callable[[], "Backbone"], contrasts: bool = False) -> None:
+        self._backbone, self.contrasts = backbone, contrasts
         # Hugging Face tokenizers keep state between calls.
         self._lock = threading.Lock()
         self.phrase = lru_cache(REMEMBERED_PHRASES)(self._phrase)
@@ -28,7 +33,15 @@ class Embedding:
         """For as many as a search may encode. Looks go first, since nothing else can tell of them."""
         by_need = sorted(wishes, key=lambda wish: wish.kind != "look")
         budget.capped |= any(wish.kind == "look" for wish in by_need[MOST_PHRASES:])
-        return {wish: self.phrase(wish.picture) for wish in by_need[:MOST_PHRASES] if budget.spend(TEXT_ENCODER_PASS)}
+        return {wish: self._wish(wish) for wish in by_need[:MOST_PHRASES] if budget.spend(TEXT_ENCODER_PASS)}
+
+    def opening(self, text: str) -> np.ndarray:
+        return self.phrase(text.strip()[:LONGEST_TEXT])
+
+    def _wish(self, wish: Wish) -> np.ndarray:
+        if not self.contrasts:
+            return self.phrase(wish.picture)
+        return self.phrase(f"{ANY_HOME} with {wish.picture}") - ANY_HOME_SHARE * self.phrase(ANY_HOME)
 
     def _phrase(self, text: str) -> np.ndarray:
         """(width,) unit vector. One pass reads some forty words, and a phrase has a dozen."""

@@ -8,6 +8,10 @@ from engine.wishes.wish import Wish
 EXAMPLE = "such as “2 bedrooms, a balcony, no leather”"
 NO_WISH = f"Say what the home should have, {EXAMPLE}."
 NOT_ENGLISH = f"Search understands English only. Try words {EXAMPLE}."
+BY_PICTURES_ALONE = (
+    "Search checks wishes in English only, so your words were just matched against the pictures. "
+    "Any numbers, prices or refusals among them were not applied."
+)
 ALL_REMOVED = "Every wish has been removed. Search again to bring them back."
 CAPPED = "To stay quick, this search read only the likeliest descriptions and matched only the first looks."
 UNREAD = "Descriptions could not be read, because their model did not load."

@@ -16,16 +16,23 @@ HOMES_PER_PASS = 256
 POOLED_WEIGHT, VIEWS_WEIGHT, RETRIEVER_WEIGHT = 0.25, 0.75, 4.0
 # The retriever knows furniture only, and at full weight would drown "airy" in "airy, with a sofa".
 RETRIEVER_WEIGHT_BESIDE_LOOKS = 0.5
+# A whole text tells of the whole home, so its best view counts for less than a phrase's does.
+WHOLE_BY_BEST_VIEW = 1 / 3
 
 
 @dataclass(frozen=True)
 class Query:
-    """`vectors` is (m, width), with a sign for each: 1 if wanted, else -1. `trained` is the retriever's vector."""
+    """`vectors` is (m, width), with a sign for each: 1 if wanted, else -1. `trained` is the retriever's vector.
+
+    `whole` is the vector of the whole text, which counts `whole_weight` times as much as the others together.
+    """
 
     vectors: np.ndarray
     signs: np.ndarray
     trained: np.ndarray | None = None
     has_looks: bool = False
+    whole: np.ndarray | None = None
+    whole_weight: float = 0
 
 
 class Pictures:
@@ -61,6 +68,9 @@ class Pictures:
         scores = np.zeros(len(self.present), dtype=np.float32)
         if len(query.vectors):
             scores += POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
+        if query.whole is not None:
+            weight = query.whole_weight * (1 - WHOLE_BY_BEST_VIEW)
+            scores += weight * _standardised(self._pooled @ query.whole, self.present)
         if query.trained is not None:
             weight = RETRIEVER_WEIGHT_BESIDE_LOOKS if query.has_looks else RETRIEVER_WEIGHT
             scores += weight * _standardised(self._catalog.home_vectors @ query.trained, self.present)
@@ -68,17 +78,26 @@ class Pictures:
 
     def closer(self, positions: np.ndarray, query: Query) -> np.ndarray:
         """What those homes' best views add to `overall`. Never negative, so the shortlist stays ahead of the rest."""
-        sizes = self._sizes[positions]
-        cosines = self._views(positions) @ torch.from_numpy(query.vectors).T
-        nearest = torch.segment_reduce(cosines, "max", lengths=torch.from_numpy(sizes), initial=-1).numpy()
-        scores = _standardised(nearest @ query.signs, sizes > 0)
-        return VIEWS_WEIGHT * (scores - scores.min())
+        views, sizes = self._views(positions), self._sizes[positions]
 
-    def best_views(self, position: int, query: Query) -> list[int]:
-        """The nearest view to each of the query's vectors; none for a home without pictures."""
+        def fit(vectors: np.ndarray, signs: np.ndarray) -> np.ndarray:
+            cosines = views @ torch.from_numpy(vectors).T
+            nearest = torch.segment_reduce(cosines, "max", lengths=torch.from_numpy(sizes), initial=-1).numpy()
+            return _standardised(nearest @ signs, sizes > 0)
+
+        scores = np.zeros(len(positions), dtype=np.float32)
+        if len(query.vectors):
+            scores += VIEWS_WEIGHT * fit(query.vectors, query.signs)
+        if query.whole is not None:
+            scores += query.whole_weight * WHOLE_BY_BEST_VIEW * fit(query.whole[None], np.ones(1))
+        return scores - scores.min()
+
+    def best_views(self, position: int, query: Query) -> list[tuple[int, float]]:
+        """The nearest view to each of the query's vectors, and their product; none for a home without pictures."""
         if not (self.present[position] and len(query.vectors)):
             return []
-        return (self._views(np.array([position])).numpy() @ query.vectors.T).argmax(axis=0).tolist()
+        products = self._views(np.array([position])).numpy() @ query.vectors.T
+        return list(zip(products.argmax(axis=0).tolist(), products.max(axis=0).tolist(), strict=True))
 
     def _matrix(self, rows: list[np.ndarray]) -> np.ndarray:
         return np.array(rows, dtype=np.float32).reshape(len(rows), self._pooled.shape[1])

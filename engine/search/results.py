@@ -10,13 +10,17 @@ from engine.wishes.wish import Verdict, Wish
 
 @dataclass(frozen=True)
 class Finding:
-    """`note` gives the grounds for the verdict, `view` the picture that shows them, and `quote` the listing's words."""
+    """`note` gives the grounds for the verdict, `view` the picture that shows them, and `quote` the listing's words.
+
+    An unknown verdict is `likely` where a photo fits the wish closely.
+    """
 
     wish: Wish
     verdict: Verdict
     note: str
     view: int | None = None
     quote: str = ""
+    likely: bool = False
 
     @property
     def outcome(self) -> str:
@@ -52,6 +56,7 @@ class Hit:
                 {
                     "wish": finding.wish.label,
                     "verdict": finding.outcome,
+                    "likely": finding.likely,
                     "note": finding.note,
                     "quote": finding.quote or None,
                     "photo": None if finding.view is None else self.home.views[finding.view].file,

@@ -11,16 +11,20 @@ import numpy as np
 from PIL import Image
 
 from engine.catalog.store import Catalog
+from engine.homes.home import Home
+from engine.models import defaults
 from engine.search import notices
-from engine.search.budget import PARSING_A_WORD, Budget
+from engine.search.budget import PARSING_A_WORD, TEXT_ENCODER_PASS, Budget
 from engine.search.chances import Chances
 from engine.search.descriptions.reader import Entail, current_reading
 from engine.search.descriptions.shortlist import Descriptions, Topic
 from engine.search.embedding import Embedding
+from engine.search.phrases import is_likely, pictured, whole_weight
 from engine.search.ranking import Standing, best
 from engine.search.results import Finding, Hit, Results
 from engine.search.verdicts.evidence import Explainer
 from engine.search.verdicts.judge import MET, UNKNOWN, Judge, Verdicts, topics_in
+from engine.search.verdicts.photos import photos_of
 from engine.storage.errors import RoomlensError, SetupError
 from engine.wishes.lexicon import Lexicon
 from engine.wishes.parser import parse
@@ -58,7 +62,11 @@ class Searcher:
         entailment: Callable[[], Entail] = _no_entailment,
     ) -> None:
         self.catalog = catalog
-        self.embedding = Embedding(backbone)
+        self._has_pictures = len(catalog.features) > 0
+        self._has_photos = self._has_pictures and any(map(photos_of, catalog.homes))
+        # SigLIP2 reads many languages, and the contrast of phrases was measured with it.
+        self._is_siglip2 = catalog.backbone == defaults.SCORER_BACKBONE
+        self.embedding = Embedding(backbone, contrasts=self._has_photos and self._is_siglip2)
         self._backbone = backbone
         self._retriever = retriever if catalog.home_vectors is not None else None
         readings = [current_reading(home) for home in catalog.homes]
@@ -66,11 +74,11 @@ class Searcher:
         self._descriptions = Descriptions(catalog.homes, readings, entailment)
         self._chances = Chances(catalog.homes)
         self._lexicon = Lexicon(sorted(self._judge.inventory.categories), self._judge.fields.places)
-        self._has_pictures = len(catalog.features) > 0
         self._prior = LISTED_WEIGHT * np.minimum(self._judge.inventory.piece_counts / WELL_LISTED, 1, dtype=np.float32)
         self._described = defaultdict(list)
         for position, home in enumerate(catalog.homes):
-            self._described[home.description.strip()].append(position)
+            for text in {home.description.strip(), home.listing.title or ""} - {""}:
+                self._described[text].append(position)
 
     @property
     def trained(self) -> bool:
@@ -94,18 +102,20 @@ class Searcher:
         """
         budget = Budget(gone)
         request, hint = self._understand(text, budget)
+        chosen = self._among(only) if only else None
+        if hint == notices.NOT_ENGLISH and self._is_siglip2:
+            return self._by_pictures_alone(text, chosen, top, offset)
         sort = sort if sort in SORTS else None if sort else request.sort
         wishes = [
             replace(wish, must=True, optional=False) if wish.index in must else wish
-            for wish in request.wishes
+            for wish in (map(pictured, request.wishes) if self._has_photos else request.wishes)
             if wish.index not in dropped
         ]
         if not wishes and not (sort and (request.sort or not text.strip())):
             return Results(text, notice=hint or notices.ALL_REMOVED, ignored=request.ignored)
-        chosen = self._among(only) if only else None
         judged = self._judge.wishes(wishes)
         standing = Standing.of(judged)
-        query, encoded = (None, []) if sort else self._picture_query(wishes, standing, budget)
+        query, encoded = (None, []) if sort else self._picture_query(wishes, "" if dropped else text, standing, budget)
         if self._descriptions.present.any():
             judged = self._with_descriptions(judged, standing, chosen, budget)
             standing = Standing.of(judged)
@@ -196,15 +206,24 @@ class Searcher:
         return self._judge.wishes(judged.wishes, heard) if any(heard.values()) else judged
 
     def _picture_query(
-        self, wishes: Sequence[Wish], standing: Standing, budget: Budget
+        self, wishes: Sequence[Wish], text: str, standing: Standing, budget: Budget
     ) -> "tuple[Query | None, list[Wish]]":
         """The query, and the wishes that its vectors stand for."""
         shown = [wish for wish in wishes if self._needs_pictures(wish)]
-        if not shown:
+        weight = whole_weight(text, wishes) if self._has_photos else 0
+        if not (shown or weight):
             return None, []
         needing_words = [wish for wish in shown if wish.kind in UNPROVEN] if self._words_suffice(standing) else shown
         vectors = self.embedding.vectors(needing_words, budget)
-        return self._pictures.query_for(shown, vectors, self._retriever), list(vectors)
+        query = self._pictures.query_for(shown, vectors, self._retriever)
+        if weight and budget.spend(TEXT_ENCODER_PASS):
+            query = replace(query, whole=self.embedding.opening(text), whole_weight=weight)
+        return query, list(vectors)
+
+    def _by_pictures_alone(self, text: str, chosen: np.ndarray | None, top: int, offset: int) -> Results:
+        query = self._pictures.query_like(self.embedding.opening(text)[None])
+        results = self._like([], query, self._pictures.present if chosen is None else chosen, top, offset)
+        return replace(results, text=text, notice=notices.BY_PICTURES_ALONE)
 
     def _needs_pictures(self, wish: Wish) -> bool:
         """Facts settle rooms and absences, where every home has facts."""
@@ -239,7 +258,7 @@ class Searcher:
         soft = (soft + self._prior + (self._pictures.overall(query) if query else 0))[positions]
         leaders = best(standing.scores(soft, positions), max(SHORTLIST, offset + top))
         positions, soft = positions[leaders], soft[leaders]
-        if query and len(query.vectors) and len(positions):
+        if query and (len(query.vectors) or query.whole is not None) and len(positions):
             soft[:SHORTLIST] += self._pictures.closer(positions[:SHORTLIST], query)
         scores = standing.scores(soft, positions)
         return [(int(positions[at]), float(scores[at])) for at in best(scores, offset + top)[offset:]]
@@ -250,8 +269,8 @@ class Searcher:
         judged = self._judge.wishes(wishes)
         hits = []
         for position, score in self._page(Standing.of(judged), judged.closeness, allowed, query, top, offset):
-            view = self._pictures.best_views(position, query)[0] if query else None
-            hits.append(Hit(self.catalog.homes[position], score, view=view))
+            nearest = self._pictures.best_views(position, query) if query else []
+            hits.append(Hit(self.catalog.homes[position], score, view=nearest[0][0] if nearest else None))
         return Results("", hits=tuple(hits), total=int(allowed.sum()))
 
     def _hits(
@@ -262,7 +281,7 @@ class Searcher:
         query: "Query | None",
         encoded: list[Wish],
     ) -> list[Hit]:
-        """Where nothing is known of a wish, the view most like it stands in. The cover shows the rarest wish."""
+        """The cover shows the rarest wish that a picture does show."""
         meeting = np.count_nonzero(judged.verdicts == MET, axis=1)
         hits = []
         for position, score in page:
@@ -271,17 +290,21 @@ class Searcher:
             findings, covers = [], []
             for (wish, option, verdict), count in zip(judged.of_home(position), meeting, strict=True):
                 grounds = explainer.explain(option, verdict)
-                view = grounds.view
-                if (
-                    view is None
-                    and verdict is not Verdict.MISSED
-                    and wish.wanted
-                    and (verdict is Verdict.UNKNOWN or grounds.quote)
-                ):
-                    view = nearest.get(wish)
-                findings.append(Finding(wish, verdict, grounds.note, view, grounds.quote))
-                if view is not None and wish.picture and wish.wanted and verdict is not Verdict.MISSED:
-                    covers.append((wish.kind == "room", count, view))
+                finding = Finding(wish, verdict, grounds.note, grounds.view, grounds.quote)
+                if wish.wanted and verdict is not Verdict.MISSED:
+                    if wish in nearest:
+                        finding = self._with_view(finding, home, *nearest[wish])
+                    if finding.view is not None and wish.picture:
+                        is_a_guess = bool(photos_of(home)) and grounds.view is None and not finding.likely
+                        covers.append((is_a_guess, wish.kind == "room", count, finding.view))
+                findings.append(finding)
             cover = min(covers)[-1] if covers else 0 if home.views else None
             hits.append(Hit(home, score, tuple(findings), cover, bool(standing.full[position])))
         return hits
+
+    def _with_view(self, finding: Finding, home: Home, view: int, fit: float) -> Finding:
+        """Where nothing shows a wish, the view most like it stands in."""
+        is_unknown = finding.verdict is Verdict.UNKNOWN
+        if is_unknown and self.embedding.contrasts and is_likely(finding.wish, home, fit):
+            return Finding(finding.wish, finding.verdict, f"likely, going by photo {view + 1}", view, likely=True)
+        return replace(finding, view=view) if finding.view is None and (is_unknown or finding.quote) else finding

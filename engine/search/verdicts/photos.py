@@ -20,6 +20,7 @@ COMPONENTS = {
 # The only room in which a component counts. Elsewhere a "bath" is a hot tub, and indoors a "pool" is often the sea.
 ONLY_IN = {"bath": "bathrooms", "shower": "bathrooms", "toilet": "bathrooms", "pool": None}
 SUBJECT_OF_FEATURE = {amenity.feature: key for key, amenity in AMENITIES.items() if amenity.feature}
+SCORED_SUBJECTS = frozenset([*SUBJECT_OF_FEATURE.values(), *map(subject_of, COMPONENTS.values())])
 # What a feature is too, in a photo that also shows some of the home. Mere scenery may have been taken anywhere.
 OUTLOOKS = {"sea": "sea_view", "lake_river": "water_view", "mountains": "mountain_view", "skyline": "skyline"}
 # The feature whose chance orders homes for each subject. The last few are made likelier by it, and never proved.

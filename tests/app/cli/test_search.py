@@ -14,5 +14,5 @@ def test_a_wishes_file_can_name_the_only_homes_to_judge(tmp_path):
     expected = {"title": "Nook", "price": 300, "currency": "£", "period": "week", "link": "https://example.com/1"}
     assert expected.items() <= nook.items()
     assert nook["findings"] == [
-        {"wish": "1 bedroom", "verdict": "met", "note": "1 bedroom", "quote": None, "photo": None}
+        {"wish": "1 bedroom", "verdict": "met", "likely": False, "note": "1 bedroom", "quote": None, "photo": None}
     ]

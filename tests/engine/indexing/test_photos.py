@@ -28,11 +28,15 @@ def test_only_sure_answers_are_kept(confidence, kept):
     assert view.chances == {"sauna": 0.123}
 
 
-def test_the_bundled_scorer_s_one_pass_gives_ticks_and_features(tmp_path):
-    (tmp_path / "lets" / "barn").mkdir(parents=True)
+def test_the_bundled_scorer_s_one_pass_gives_ticks_features_and_shared_photos(tmp_path):
+    for name in ("barn", "copy", "loft"):
+        (tmp_path / "lets" / name).mkdir(parents=True)
     copy(FIREPLACE, tmp_path / "lets" / "barn")
+    decode(FIREPLACE).save(tmp_path / "lets" / "copy" / "1.jpg", quality=90)
+    copy(FIREPLACE.with_stem("bathroom"), tmp_path / "lets" / "loft")
     with closing(Engine(Settings(tmp_path / "out"))) as engine:
-        index([tmp_path / "lets"], tmp_path / "out", Recipe("", (96, 72), 60, False), engine, print, Options())
+        report = index([tmp_path / "lets"], tmp_path / "out", Recipe("", (96, 72), 60, False), engine, print, Options())
+        assert report.sharing_photos == {"barn": ["copy"], "copy": ["barn"]}
         catalog = Catalog.open(tmp_path / "out")
         assert catalog.backbone == defaults.SCORER_BACKBONE
         [encoded] = engine.backbone(catalog.backbone).encode_images([decode(FIREPLACE)])
