@@ -41,7 +41,8 @@ def render_into(out: Path, scene_file: Path, options: Options) -> Report:
 
 
 def _record(view: View) -> dict:
-    return {**asdict(view), "visible": [box.instance_id for box in view.boxes]}
+    known = {key: value for key, value in asdict(view).items() if key not in ("chances", "scenery")}  # a photo's
+    return {**known, "visible": [box.instance_id for box in view.boxes]}
 
 
 def _unrecorded_rendering(out: Path) -> list[str]:
