@@ -4,7 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 DEMO_CATALOG = ROOT / "demo"
-SCORERS = {name: ROOT / "scorers" / name for name in ("quick",)}
+SCORERS = {name: ROOT / "scorers" / name for name in ("quick", "vlm")}
 SCORER = SCORERS["quick"]  # the default
 RETRIEVER = ROOT / "retriever"
 EXAMPLE_PHOTOS = ROOT / "examples"

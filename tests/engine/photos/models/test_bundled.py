@@ -1,4 +1,4 @@
-"""The bundled adapter on the real models."""
+"""The bundled adapters on the real models."""
 
 import pytest
 from PIL import Image, ImageEnhance
@@ -16,8 +16,8 @@ def engine():
     return Engine()
 
 
-def score(engine, paths):
-    return list(engine.score((path.name, path) for path in paths))
+def score(engine, paths, model=None):
+    return list(engine.score([(path.name, path) for path in paths], model))
 
 
 def test_our_renders_are_recognised(engine):
@@ -52,3 +52,9 @@ def test_real_photos(engine, shared):
     scores = task_scores([photo.labels.to_json() for photo in photos], [example.labels for example in examples])
     assert scores["main"].accuracy > 90
     assert mean_accuracy(scores) > 65
+
+
+def test_the_vlm_sees_what_each_room_is(engine):
+    photos = score(engine, [assets.EXAMPLE_PHOTOS / f"{name}.webp" for name in ("bathroom", "kitchen")], "vlm")
+    assert [photo.labels.sub for photo in photos] == ["bathroom", "kitchen"]
+    assert all(photo.answer.appeal and photo.labels.flaws is None for photo in photos)
