@@ -26,8 +26,8 @@ def main(
         runs: dict[str, list[str | Path]] = {
             "interfaces": [data],
             "search": [apartments / "apartments.jsonl.xz", data / "wishes" / "wishes.jsonl"],
-            "scorer": [data / "photos"],
-            "scorer_release": [data / "hotels"],
+            "scorers.paper": [data / "photos"],
+            "scorers.speed": [data / "hotels"],
             "render": [homes],
             "review": [],
             "listings": [],

@@ -26,7 +26,7 @@ from playwright.sync_api import Browser, Page
 import assets
 from benchmarks.harness import REPOSITORY, ROOMLENS, chromium, serving
 from benchmarks.load import COLOURS, PIECES
-from benchmarks.scorer import ask_each
+from benchmarks.scorers.paper import ask_each
 from benchmarks.search import plain_search
 from engine.catalog.store import Catalog
 from engine.generator.generate import write_homes

@@ -7,21 +7,21 @@ import pytest
 
 @pytest.fixture(scope="session")
 def tiny_vlm(tmp_path_factory):
-    from benchmarks.random_models import save_smolvlm
+    from benchmarks.scorers.random_models import save_smolvlm
 
     return save_smolvlm(tmp_path_factory.mktemp("smolvlm"), tiny=True)
 
 
 @pytest.fixture(scope="session")
 def tiny_qwen(tmp_path_factory):
-    from benchmarks.random_models import save_tiny_qwen
+    from benchmarks.scorers.random_models import save_tiny_qwen
 
     return save_tiny_qwen(tmp_path_factory.mktemp("qwen"))
 
 
 @pytest.fixture(scope="session")
 def tiny_siglip(tmp_path_factory):
-    from benchmarks.random_models import save_siglip
+    from benchmarks.scorers.random_models import save_siglip
 
     return save_siglip(tmp_path_factory.mktemp("siglip"), tiny=True)
 
@@ -31,7 +31,7 @@ def tiny_models(tiny_siglip, tmp_path_factory):
     """Options that make the quick recipe of `train scorer` take seconds."""
     from safetensors.torch import load_file, save_file
 
-    from benchmarks.random_models import save_dinov2
+    from benchmarks.scorers.random_models import save_dinov2
 
     # Every text gets one vector, so that no random match to a description overrules what was learnt.
     backbone = shutil.copytree(tiny_siglip, tmp_path_factory.mktemp("wordless") / "siglip")

@@ -1,6 +1,6 @@
 import re
 
-from benchmarks.gpu import measure
+from benchmarks.scorers.gpu import measure
 
 
 def test_the_gpu_benchmark_runs_on_whatever_device_there_is(tmp_path):

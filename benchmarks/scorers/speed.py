@@ -1,4 +1,4 @@
-"""`quick` against the first release's scorer, from file to result: `python -m benchmarks.scorer_release PHOTOS`."""
+"""`quick` against the first release's scorer, from file to result: `python -m benchmarks.scorers.speed PHOTOS`."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""Both scorers on the best device at hand, with random weights of the real architectures: `python -m benchmarks.gpu`.
+"""Both scorers on the best device, with random weights of the real architectures: `python -m benchmarks.scorers.gpu`.
 
 It downloads nothing. It trains a few steps, compares the device's answers with the CPU's, and counts photos a second.
 """
@@ -15,7 +15,7 @@ import torch
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from benchmarks.random_models import save_dinov2, save_siglip, save_smolvlm
+from benchmarks.scorers.random_models import save_dinov2, save_siglip, save_smolvlm
 from engine.models.backbone import Backbone
 from engine.models.hardware import Hardware, best_hardware
 from engine.photos.labels import Labels

@@ -1,4 +1,4 @@
-"""Every scorer on photos that it never saw, beside simple rivals: `python -m benchmarks.scorer_accuracy DATA CACHE`."""
+"""Every scorer on unseen photos, beside simple rivals: `python -m benchmarks.scorers.accuracy DATA CACHE`."""
 
 import functools
 from collections.abc import Callable, Sequence

@@ -1,0 +1,1 @@
+"""The photo scorers: accuracy, speed beside the first release and the paper, and the GPU."""
