@@ -1,14 +1,13 @@
 """The VLM's decoder answers every slot in one pass: the picture, then one word per slot, each read where it stands."""
 
 import torch
-from PIL import Image
 from torch import Tensor, nn
 
 from engine.models.lora import in_model_precision
 from engine.photos.labels import FACES, GC, TASKS, readable
 from engine.photos.models.features import Features
 from engine.photos.models.slots import SLOTS, Slots
-from engine.photos.models.vlm import Vlm
+from engine.photos.models.vlm import Vlm, shown
 
 QUESTION = "What shows?"
 DAMPING = 0.25  # a decoder's states are long vectors, so undamped steps on the read-out would jolt the logits
@@ -23,8 +22,7 @@ class SlotReader(nn.Module):
         self.model = vlm.model
         self.tokenizer = vlm.processor.tokenizer
         words = [f" {name}" for name in slots.named]
-        blank = vlm.inputs([Image.new("RGB", (vlm.side, vlm.side))], [vlm.prompt(QUESTION) + "".join(words)])
-        self.template = {name: value for name, value in blank.items() if not name.startswith("pixel")}
+        self.template = vlm.text_inputs([vlm.prompt(QUESTION) + "".join(words)])
         tokens_after = torch.tensor([len(self._tokens("".join(words[slot + 1 :]))) for slot in range(len(words))])
         self.positions = (-1 - tokens_after)[slots.slot_of_output].tolist()
         self.readout = nn.Parameter(torch.cat([self._answer_directions(name) for name in slots.named]))
@@ -35,7 +33,8 @@ class SlotReader(nn.Module):
         sight = features["vlm_sight"]
         inputs = {name: value.expand(len(sight), -1) for name, value in self.template.items()}
         with in_model_precision(self.model, self.vlm.hardware):
-            states = self.model.base_model(**inputs, **self.vlm.shown(sight), use_cache=False).last_hidden_state
+            pictures = shown(self.vlm.tokens_of(sight))
+            states = self.model.base_model(**inputs, **pictures, use_cache=False).last_hidden_state
         return self.slots.as_logits(DAMPING * (states[:, self.positions].float() * self.readout).sum(2)) + self.bias
 
     def _answer_directions(self, name: str) -> Tensor:

@@ -25,7 +25,7 @@ class Seen(NamedTuple):
 
     patches: Tensor  # the encoder's
     tokens: Tensor  # as the decoder gets them
-    sight: Tensor  # for `Vlm.shown`: it stops short of the connector, if any, so that a LoRA can tune that too
+    sight: Tensor  # for `Vlm.tokens_of`: it stops short of the connector, if any, so that a LoRA can tune that too
 
 
 class Vlm:
@@ -84,11 +84,14 @@ class Vlm:
         stacks = (part for part in self.model.get_encoder("image").modules() if isinstance(part, nn.ModuleList))
         return list(next(stacks))[::-1][:count]
 
-    def shown(self, sight: Tensor) -> dict[str, Any]:
-        """The arguments that stand for pixels in a call of the model."""
+    def tokens_of(self, sight: Tensor) -> Tensor:
         sight = sight.to(self.hardware.dtype)
-        tokens: Any = list(self.connector(sight) if self.connector else sight)
-        return {"mm_encoder_outputs": {"image": BaseModelOutputWithPooling(pooler_output=tokens)}}
+        return self.connector(sight) if self.connector else sight
+
+    def text_inputs(self, texts: Sequence[str]) -> dict[str, Tensor]:
+        """With a place for one picture in each text, and no pixels."""
+        inputs = self.inputs([Image.new("RGB", (self.side, self.side))] * len(texts), texts)
+        return {name: value for name, value in inputs.items() if not name.startswith("pixel")}
 
     def _stop_tiling(self) -> None:
         """SmolVLM otherwise enlarges each photo to 2048 pixels and reads it as 17 tiles."""
@@ -97,6 +100,12 @@ class Vlm:
         images.do_resize = False
         images.max_image_size = {"longest_edge": self.side}
         self.processor.image_seq_len = (self.side // config.vision_config.patch_size // config.scale_factor) ** 2
+
+
+def shown(tokens: Tensor) -> dict[str, Any]:
+    """The arguments that stand for pixels in a call of the model."""
+    pictures: Any = list(tokens)
+    return {"mm_encoder_outputs": {"image": BaseModelOutputWithPooling(pooler_output=pictures)}}
 
 
 class _SmoothPositions(nn.Module):

@@ -157,15 +157,30 @@ def test_the_papers_recipe_lowers_the_loss(request, data, tmp_path, model, recip
     assert {"vis" in key for key in tuned} == {True, False}
 
     vlm = Vlm(name, replace(cpu_hardware(), dtype=torch.float32), Manifest.read(tmp_path).side)
-    lessons = [(each, *pair) for each in read_examples(data)[:2] for pair in pairs(each.labels, recipe == "paper-cot")]
+    photos, reasoning = read_examples(data)[:2], recipe == "paper-cot"
     with torch.no_grad():
-        before = reply_loss(vlm, vlm.model, lessons)
-        assert reply_loss(vlm, load_lora(vlm.model, tmp_path), lessons) < before
+        before = reply_loss(vlm, vlm.model, photos, reasoning)
+        assert reply_loss(vlm, load_lora(vlm.model, tmp_path), photos, reasoning) < before
     [found] = run_json("evaluate", "--data", data, "--adapter", tmp_path, "--limit", 1)
     assert (found["model"], found["scores"][SL]["count"]) == (f"tuned, {recipe}", 1)
     [answer] = Engine(Settings(adapter=tmp_path)).score_pictures([room(0)])
     assert tuple(answer.confidence) == answer.labels.tasks and not answer.labels.unanswered
     assert all(0 < chance <= 1 for chance in answer.confidence.values())
+
+
+@pytest.mark.parametrize("model", ["tiny_vlm", "tiny_qwen"])
+def test_questions_that_share_a_photo_lose_what_each_would_alone(request, data, model):
+    vlm = Vlm(request.getfixturevalue(model), replace(cpu_hardware(), dtype=torch.float32), 128)
+    photos, alone = read_examples(data)[:3], 0
+    for photo in photos:
+        for instruction, reply in pairs(photo.labels):
+            prompt = vlm.prompt(instruction)
+            tokens = vlm.reply_tokens(prompt, reply)
+            inputs = vlm.inputs([photo.picture()], [prompt + vlm.processor.tokenizer.decode(tokens)])
+            labels = inputs["input_ids"].clone()
+            labels[:, : -len(tokens)] = -100
+            alone += vlm.model(**inputs, labels=labels).loss.item() * len(tokens)
+    assert reply_loss(vlm, vlm.model, photos, False).item() == pytest.approx(alone / len(photos), rel=1e-5)
 
 
 def test_an_adapter_of_the_papers_recipe_serves_what_it_learnt(tiny_vlm, data, tmp_path):

@@ -1,7 +1,6 @@
 """The recipe of Hospitality-VQA: LoRA on the vision and language layers, taught to write each task's answer."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -11,15 +10,14 @@ from engine.models.lora import in_model_precision, lora_files, new_lora
 from engine.photos.models.adapter import Manifest
 from engine.photos.models.paper.interview import Interviewer
 from engine.photos.models.paper.questions import pairs
-from engine.photos.models.vlm import Vlm
+from engine.photos.models.vlm import Vlm, shown
 from train.scorer.calibration import MIN_PHOTOS_TO_CALIBRATE, fit_calibration
 from train.scorer.dataset import Example, in_split, spread_over
 from train.scorer.loop import Loss, Run, Schedule
-from train.scorer.targets import UNKNOWN
 
-SCHEDULE = Schedule(rate=2e-5, epochs=2, batch=2, accumulation=8)
+# The paper takes 16 questions a step. Four photos have about as many, and need a quarter of the encoder's work.
+SCHEDULE = Schedule(rate=2e-5, epochs=2, batch=1, accumulation=4)
 MOST_VAL_PHOTOS = 60  # each costs a pass for each of its questions
-Lesson = tuple[Example, str, str]  # with an instruction, and the reply
 
 
 def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> None:
@@ -29,12 +27,8 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> No
     vlm = Vlm(manifest.vlm, run.hardware, manifest.side)
     lora = new_lora(vlm.model, [vlm.model.get_decoder(), vlm.model.get_encoder("image")], run.options.rank)
 
-    def loss_of(lessons: Sequence[Lesson], model: nn.Module, rows: list[int]) -> Tensor:
-        return reply_loss(vlm, model, [lessons[row] for row in rows])
-
     def loss_over(photos: Sequence[Example]) -> Loss:
-        lessons = [(each, *pair) for each in photos for pair in pairs(each.labels, reasoning)]
-        return Loss(partial(loss_of, lessons), len(lessons))
+        return Loss(lambda model, rows: reply_loss(vlm, model, [photos[row] for row in rows], reasoning), len(photos))
 
     run.fit("lora", lora, SCHEDULE, loss_over(in_split(examples, "train")), loss_over(held_out))
     if run.accelerator.is_main_process:
@@ -45,16 +39,22 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> No
         run.finish(lora_files(lora, vlm.name), manifest)
 
 
-def reply_loss(vlm: Vlm, model: nn.Module, lessons: Sequence[Lesson]) -> Tensor:
-    """Cross-entropy on the replies' tokens alone."""
-    prompts = [vlm.prompt(instruction) for _, instruction, _ in lessons]
-    replies = [vlm.reply_tokens(prompt, reply) for prompt, (*_, reply) in zip(prompts, lessons, strict=True)]
-    texts = [prompt + vlm.processor.tokenizer.decode(reply) for prompt, reply in zip(prompts, replies, strict=True)]
-    inputs = vlm.inputs([example.picture() for example, *_ in lessons], texts)
-    following = torch.full_like(inputs["input_ids"], UNKNOWN)  # the token that each position should foretell
-    for row, (reply, end) in enumerate(zip(replies, inputs["attention_mask"].sum(1).tolist(), strict=True)):
-        following[row, end - len(reply) - 1 : end - 1] = inputs["input_ids"][row, end - len(reply) : end]
-    asked = (following != UNKNOWN).any(0).nonzero()[:, 0]  # logits over the whole vocabulary are costly
+def reply_loss(vlm: Vlm, model: nn.Module, photos: Sequence[Example], reasoning: bool) -> Tensor:
+    """The negative log-likelihood per photo of the replies to all its questions."""
     with in_model_precision(model, vlm.hardware):
-        logits = model(**inputs, logits_to_keep=asked, use_cache=False).logits
-    return functional.cross_entropy(logits.float().mT, following[:, asked])
+        seen = vlm.see([photo.picture() for photo in photos]).tokens
+        losses = [
+            _question_loss(vlm, model, tokens, instruction, reply)
+            for photo, tokens in zip(photos, seen, strict=True)
+            for instruction, reply in pairs(photo.labels, reasoning)
+        ]
+    return torch.stack(losses).sum() / len(photos)
+
+
+def _question_loss(vlm: Vlm, model: nn.Module, seen: Tensor, instruction: str, reply: str) -> Tensor:
+    """A pass of its own, since instructions differ so much in length that a third of a batch would be padding."""
+    prompt = vlm.prompt(instruction)
+    written = vlm.reply_tokens(prompt, reply)
+    inputs = vlm.text_inputs([prompt + vlm.processor.tokenizer.decode(written)])
+    logits = model(**inputs, **shown(seen[None]), logits_to_keep=len(written) + 1, use_cache=False).logits
+    return functional.cross_entropy(logits[0, :-1].float(), inputs["input_ids"][0, -len(written) :], reduction="sum")

@@ -11,7 +11,7 @@ from torch import Tensor
 from engine.photos.answer import Answer
 from engine.photos.labels import FACES, FACILITIES, GC, ROOM, TASKS, Labels, answer_text, tasks_for
 from engine.photos.models.paper.questions import MARKER, REASONING_TOKENS, instruction
-from engine.photos.models.vlm import Vlm
+from engine.photos.models.vlm import Vlm, shown
 
 
 class Interviewer:
@@ -23,46 +23,43 @@ class Interviewer:
 
     @torch.no_grad()
     def answers(self, pictures: Sequence[Image.Image]) -> list[Answer]:
-        sights = self.vlm.see(pictures).sight  # once, for all the questions
-        return [self._interview(picture, sight[None]) for picture, sight in zip(pictures, sights, strict=True)]
+        return [self._interview(seen[None]) for seen in self.vlm.see(pictures).tokens]  # once, for all the questions
 
-    def _interview(self, picture: Image.Image, sight: Tensor) -> Answer:
+    def _interview(self, seen: Tensor) -> Answer:
         labels: dict[str, Any] = {}
         confidence: dict[str, float] = {}
         waiting = ["main"]
         while waiting:
             task = waiting[0]
-            labels[task], chance = self._choose(picture, sight, task, _choices(task, labels))
+            labels[task], chance = self._choose(seen, task, _choices(task, labels))
             confidence[task] = chance * confidence.get("sub" if task == ROOM else "main", 1)  # that it applies at all
             waiting = [task for task in tasks_for(labels["main"], labels.get("sub")) if task not in labels]
         return Answer(Labels.parse(labels), confidence)
 
-    def _choose(self, picture: Image.Image, sight: Tensor, task: str, values: list[Any]) -> tuple[Any, float]:
+    def _choose(self, seen: Tensor, task: str, values: list[Any]) -> tuple[Any, float]:
         """The value that greedy decoding writes when it can write no other, and its chance among them."""
         prompt = self.vlm.prompt(instruction(task, self.reasoning))
         if self.reasoning:
             options = {"max_new_tokens": REASONING_TOKENS, "stop_strings": MARKER, "tokenizer": self.tokenizer}
-            reason = self.tokenizer.decode(self._generate(picture, sight, prompt, **options)[0], True)
+            reason = self.tokenizer.decode(self._generate(seen, prompt, **options)[0], True)
             prompt += f"{reason.partition(MARKER)[0].rstrip()} {MARKER}"
         replies = [self.vlm.reply_tokens(prompt, answer_text(value)) for value in values]
-        start = self.vlm.inputs([picture], [prompt])["input_ids"].shape[1]
+        start = self.vlm.text_inputs([prompt])["input_ids"].shape[1]
 
         def allowed(_: int, tokens: Tensor) -> list[int]:
             written = tokens[start:].tolist()
             return [reply[len(written)] for reply in replies if reply[: len(written)] == written]
 
         longest = max(map(len, replies))
-        tokens, chance = self._generate(
-            picture, sight, prompt, max_new_tokens=longest, prefix_allowed_tokens_fn=allowed
-        )
+        tokens, chance = self._generate(seen, prompt, max_new_tokens=longest, prefix_allowed_tokens_fn=allowed)
         return values[replies.index(tokens)], chance
 
-    def _generate(self, picture: Image.Image, sight: Tensor, prompt: str, **options: Any) -> tuple[list[int], float]:
+    def _generate(self, seen: Tensor, prompt: str, **options: Any) -> tuple[list[int], float]:
         """The new tokens, and their chance."""
-        inputs = self.vlm.inputs([picture], [prompt])
+        inputs = self.vlm.text_inputs([prompt])
         output = self.vlm.model.generate(
-            **{name: value for name, value in inputs.items() if not name.startswith("pixel")},
-            **self.vlm.shown(sight),
+            **inputs,
+            **shown(seen),
             **options,
             do_sample=False,
             repetition_penalty=1.0,  # Qwen's own settings have one, and every answer repeats a word of the question
