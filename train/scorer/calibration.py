@@ -1,16 +1,17 @@
-"""What is fitted on `val` after training: how far each slot trusts each probe, and each task's Platt scaling."""
+"""What is fitted on `val` after training: each slot's trust in each probe, a tilt of openness, and Platt scaling."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
+from scipy.optimize import minimize, minimize_scalar
 from torch import Tensor
 
 from engine.photos.answer import Answer
-from engine.photos.labels import TASKS, Labels
+from engine.photos.labels import CO, TASKS, Labels
 from engine.photos.models.answers import Calibration, log_odds
 from engine.photos.models.probes import Probes
+from engine.photos.models.slots import SLOTS, Slots, task_probabilities
 from train.scorer.metrics import calibration_error, is_right
 from train.scorer.targets import Targets
 
@@ -36,6 +37,24 @@ def fit_trust(probes: Probes, logits: Tensor, targets: Targets) -> None:
 
     optimizer.step(loss)
     probes.trust = probes.trust.detach()
+
+
+def openness_tilt(logits: Tensor, slots: Slots, truths: Sequence[Labels]) -> Tensor:
+    """What to add to each photo's logits so that their openness best explains `truths`.
+
+    Weight decay pulls the share of surroundings towards a half, and most outdoor photos have more.
+    """
+    bands = list(TASKS[CO].values)
+    rows = [row for row, truth in enumerate(truths) if truth[CO] is not None]
+    columns = [bands.index(truths[row][CO]) for row in rows]
+    direction = torch.zeros(slots.logits).to(logits)
+    slots.split(direction)["surroundings"].copy_(SLOTS["surroundings"].basis[0])
+
+    def loss(tilt: float) -> float:
+        chances = task_probabilities(slots.probabilities(logits + tilt * direction))[CO]
+        return -(chances[rows, columns] + 1e-9).log().sum().item() + PULL * tilt**2
+
+    return direction * minimize_scalar(loss, bounds=(-2, 2)).x
 
 
 def fit_calibration(outcomes: Sequence[Outcome]) -> Calibration:

@@ -4,6 +4,7 @@ import math
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -12,9 +13,11 @@ from accelerate import Accelerator
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from engine.models.backbone import Backbone
 from engine.models.hardware import Hardware, best_hardware
 from engine.models.lora import RANK
 from engine.photos.models.adapter import FILES, MANIFEST, Manifest
+from engine.photos.models.features import Encoders
 from engine.storage.errors import RoomlensError
 from engine.storage.files import digest
 from engine.storage.outputs import OutputFolder
@@ -78,6 +81,9 @@ class Run:
         self.hardware = Hardware(self.device, torch.float32 if dtype == torch.float16 else dtype)
         self.progress: dict[str, Progress] = {}  # by stage
         torch.manual_seed(0)
+
+    def encoders_for(self, manifest: Manifest) -> Encoders:
+        return Encoders(manifest, self.hardware, partial(Backbone, hardware=self.hardware))
 
     def fit(self, stage: str, model: nn.Module, schedule: Schedule, training: Loss, validation: Loss) -> None:
         """Leave `model` as it was when its validation loss was lowest, or at the end if there is no validation.

@@ -1,15 +1,12 @@
 """A finished scorer that another learns from."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from engine.models.backbone import Backbone
 from engine.photos.models.adapter import Manifest
-from engine.photos.models.features import Encoders
 from engine.photos.models.scorer import OnePass
 from engine.photos.models.slots import Probabilities
 from train.scorer.cache import FeatureCache
@@ -22,7 +19,7 @@ class Teacher:
 
     def __init__(self, run: Run, adapter: Path, copies: Sequence[Copy], cache_folder: Path) -> None:
         manifest = Manifest.read(adapter)
-        encoders = Encoders(manifest, run.hardware, partial(Backbone, hardware=run.hardware))
+        encoders = run.encoders_for(manifest)
         self._network = OnePass(manifest, adapter, encoders).network
         self._cache = FeatureCache(cache_folder, manifest, run.device, adapter)
         self._cache.fill_together(run, copies, encoders)

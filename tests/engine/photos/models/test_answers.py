@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.photos.answer import Answer
-from engine.photos.labels import CO, GC, SL, TASKS, Labels
+from engine.photos.labels import CO, GC, SL, TASKS, Labels, value_from_evidence
 from engine.photos.models.answers import calibrated, read_answers
 from engine.photos.models.priors import DESCRIBED, DESCRIPTIONS, Priors
 from engine.photos.models.slots import PLANES, SLOTS, TASK_SLOTS, TRAIT_SLOTS, Slots, task_probabilities
 from engine.photos.traits import FEATURES, LEARNT_FLAWS
 from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed
-from train.scorer.calibration import fit_calibration, pooled_error
+from train.scorer.calibration import fit_calibration, openness_tilt, pooled_error
 from train.scorer.metrics import task_scores
 
 EVERY = Slots(SLOTS)
@@ -85,3 +85,17 @@ def test_calibration_corrects_overconfidence():
     assert pooled_error([(calibrated(answer, calibration), truth) for answer, truth in outcomes[175:]]) < 0.03
     assert calibration.keys() == TASKS.keys()
     assert calibrated(outcomes[0][0], calibration).confidence["main"] == pytest.approx(4 / 7, abs=0.03)
+
+
+def test_openness_that_is_underrated_is_tilted_up():
+    slots, rng = Slots(), torch.Generator().manual_seed(0)
+    scale = SLOTS["surroundings"].basis[0]
+    logits = torch.zeros(400, slots.logits)
+    slots.split(logits)["surroundings"].copy_(-((scale - 2 * torch.randn(400, 1, generator=rng)) ** 2) / 4)
+    true_chances = (slots.split(logits)["surroundings"] + 0.5 * scale).softmax(1)
+    shares = (10 * torch.multinomial(true_chances, 1, generator=rng)[:, 0]).tolist()
+    truths = [changed(EXTERIOR, {CO: value_from_evidence(CO, share), "openness_percent": share}) for share in shares]
+    tilt = slots.split(openness_tilt(logits, slots, truths))
+    assert tilt.pop("surroundings").diff().tolist() == pytest.approx([0.5] * 10, abs=0.15)
+    assert not any(other.any() for other in tilt.values())
+    assert openness_tilt(logits, slots, [BEDROOM] * 400).abs().max() < 1e-3
