@@ -3,13 +3,12 @@
 They are pickles, and loading a pickle runs its code. So only their literals are read, in order, and nothing is built.
 """
 
-import io
 import pickletools
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-import torch
+import numpy as np
 
 HOMES = "houses_data/houses_data.pkl"
 SPLIT = "train_evaluation/indices/indices.pkl"
@@ -21,8 +20,7 @@ def official_splits(clone: Path) -> dict[str, str]:
     """Each home's split, in the authors' order. Their tensors are slices of one shuffle, stored whole in each."""
     ids = [str(value) for key, value in pairwise(_literals(clone / HOMES)) if key == "json_file"]
     stored = next((value for value in _literals(clone / SPLIT) if isinstance(value, bytes)), b"")
-    storage = torch.load(io.BytesIO(stored), weights_only=True)
-    shuffled = torch.tensor([], dtype=torch.int64).set_(storage).tolist()
+    shuffled = np.frombuffer(stored[-8 * len(ids) :], "<i8").tolist()  # torch writes the numbers last, as they are
     if sorted(shuffled) != list(range(len(ids))):
         raise ValueError(f"{SPLIT} is no shuffle of the {len(ids)} homes in {HOMES}")
     ends = {"train": int(len(ids) * TRAIN_SHARE), "val": int(len(ids) * (VAL_SHARE + TRAIN_SHARE)), "test": len(ids)}
