@@ -171,7 +171,8 @@ def _evaluate_endpoint(
     unfinished = user_cache_path("roomlens") / f"replies-{digest(url, model)}.jsonl"
     endpoint = Endpoint(url, model, os.environ.get(KEY_VARIABLE), replies or unfinished)
     found = evaluate_asking(examples, endpoint.ask, reasoning)
-    unfinished.unlink(missing_ok=True)
+    if not replies:
+        unfinished.unlink(missing_ok=True)
     return found
 
 

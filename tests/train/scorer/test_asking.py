@@ -97,6 +97,17 @@ def test_a_stopped_run_asks_only_what_is_left(endpoint):
     assert (run_json(*endpoint.command), len(endpoint.seen)) == ([whole], questions + 1)
 
 
+def test_a_run_that_keeps_its_own_replies_leaves_those_of_a_stopped_one(endpoint, tmp_path):
+    endpoint.mishaps = [None, None, 403]
+    with pytest.raises(RoomlensError, match="2 replies so far are saved"):
+        run(*endpoint.command)
+    endpoint.seen = []
+    run(*endpoint.command, "--replies", tmp_path / "replies.jsonl")
+    questions, endpoint.seen = len(endpoint.seen), []
+    run(*endpoint.command)
+    assert len(endpoint.seen) == questions - 2
+
+
 def test_an_untuned_model_is_asked_the_papers_way(tiny_qwen, tmp_path):
     data = labelled_folder(tmp_path / "data", 4, 1)
     table = run("evaluate", "--data", data, "--untuned", "paper", "--vlm", tiny_qwen)
