@@ -61,7 +61,11 @@ class Backbone:
     @cached_property
     def tokenizer(self) -> Any:
         with self._loading():
-            return open_clip.get_tokenizer(self._architecture)
+            tokenizer = open_clip.get_tokenizer(self._architecture)
+        # transformers keeps the lists that it built its tokenizer from and never reads again: 200 MB for SigLIP2.
+        for spent in ("_vocab", "_merges"):
+            vars(getattr(tokenizer, "tokenizer", tokenizer)).pop(spent, None)
+        return tokenizer
 
     def encode_images(self, images: Sequence[Image.Image]) -> np.ndarray:
         """(len(images), width) float32 unit vectors."""
