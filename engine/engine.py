@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import gc
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -58,10 +58,9 @@ class Engine:
         """Only the settings travel to another process, such as a Ray worker, which loads its own models once."""
         return _engine_of_this_process, (self.settings, next(iter(self.scorers)))
 
-    @property
-    def search(self) -> Callable[..., Results]:
-        """See `Searcher.search`."""
-        return self.searcher.search
+    def search(self, wish: str, top: int = 10, only: Collection[str] = ()) -> Results:
+        """`only` ranks just those homes. `searcher` has the controls that a page needs."""
+        return self.searcher.search(wish, top, only=only)
 
     def score(self, photos: Iterable[tuple[str, Path]], model: str | None = None) -> Iterator[PhotoResult]:
         """One result for each (name, path), in order, as batches finish. `model` is a key of `scorers`."""

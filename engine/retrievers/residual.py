@@ -45,9 +45,8 @@ class Residual:
 
     def export(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         arrays = {f"{side}.{key}": array for side in SIDES for key, array in vars(getattr(self, side)).items()}
-        return {"strength": self.strength}, {
-            name: array.half() for name, array in (arrays | {"usual": self.usual}).items()
-        }
+        arrays["usual"] = self.usual
+        return {"strength": self.strength}, {name: array.half() for name, array in arrays.items()}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], arrays: Mapping[str, Tensor]) -> Self:

@@ -31,11 +31,9 @@ def spaced(name: str) -> str:
 
 # Each place's spellings, by any one of them. Where two places share one, as with LA, it stands for both.
 SPELLINGS: dict[str, set[str]] = {}
-for _names in (*TABLE["cities"], *TABLE["states"], *TABLE["countries"]):
+for _names in (*TABLE["cities"], *TABLE["districts"], *TABLE["states"], *TABLE["countries"]):
     for _name in _names:
         SPELLINGS.setdefault(spaced(_name), set()).update(map(spaced, _names))
-for _number in range(1, 25):
-    SPELLINGS[f" d{_number} "] = SPELLINGS[f" dublin {_number} "] = {f" d{_number} ", f" dublin {_number} "}
 PARTS = {spaced(whole): [spaced(part) for part in parts] for whole, parts in TABLE["parts"].items()}
 # A location that names none of a level could lie in any of them.
 LEVELS = [{spaced(name) for names in TABLE[level] for name in names} for level in ("states", "countries")]

@@ -97,7 +97,7 @@ class Descriptions:
                     return
                 found = worth_asking(errand.mentions(text_of(self._homes[position])))
                 found = found if len(text) <= SHORT_TEXT else list(map(_without_inferred_cross, found))
-                if not budget.spend(sum(map(entailment_cost, questions_in(found)))):
+                if not budget.spend(_cost_of_asking(found)):
                     return
                 yield position, found
 
@@ -111,7 +111,7 @@ class Descriptions:
             told = {each.subject for each in (*heard.get(position, ()), *mentions_in(text, SUBJECTS))}
             for topic in (topic for topic, homes in unknown.items() if homes[position]):
                 found = [each for each in whole_text(text, *_subject_and_claim(topic)) if each.subject not in told]
-                if not budget.spend(sum(map(entailment_cost, questions_in(found)))):
+                if not budget.spend(_cost_of_asking(found)):
                     return
                 yield position, found
 
@@ -140,6 +140,10 @@ class Descriptions:
             self._answers = {}
         self._answers.update(chances)
         return chances
+
+
+def _cost_of_asking(mentions: list[Mention]) -> float:
+    return sum(map(entailment_cost, questions_in(mentions)))
 
 
 def _without_inferred_cross(mention: Mention) -> Mention:

@@ -66,7 +66,8 @@ def figures_of(home: Home, reading: Reading | None) -> dict[str, Known]:
 def _in_other_columns(home: Home) -> Iterator[tuple[str, Known]]:
     for heading, cell in home.listing.other:
         if re.match(ENERGY_NAME, heading.replace("_", " "), re.IGNORECASE) and ENERGY_GRADE.fullmatch(cell):
-            yield "energy", Known(energy_value(cell), energy_value(cell), f"{heading}: {cell}")
+            grade = energy_value(cell)
+            yield "energy", Known(grade, grade, f"{heading}: {cell}")
         if not (match := _HEADING.fullmatch(heading.replace("_", " "))):
             continue
         name, amounts = match.lastgroup or "", find_amounts(cell)
