@@ -9,10 +9,13 @@ import functools
 import gc
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+
+import psutil
 
 import assets
 from engine.models import defaults
@@ -51,7 +54,8 @@ class Engine:
         self.settings = settings or Settings()
         self._parts: dict[Hashable, Any] = {}
         self._loading: dict[Hashable, threading.Lock] = {}
-        self._scoring = threading.Lock()
+        # One thread, a batch at a time: requests take turns, and each thread that ran a model would keep its buffers.
+        self._scoring = ThreadPoolExecutor(1, "scoring")
         self._resources = ExitStack()
 
     def __reduce__(self) -> tuple[Callable[..., Engine], tuple[Settings, str]]:
@@ -74,10 +78,7 @@ class Engine:
         return self.hardware.batch_size
 
     def score_pictures(self, pictures: Sequence[Image.Image], model: str | None = None) -> list[Answer]:
-        scorer = self.scorer(model)
-        # Held for a batch at a time, so that requests take turns and their memory does not add up.
-        with self._scoring:
-            return scorer.score(pictures)
+        return self._scoring.submit(self.scorer(model).score, pictures).result()
 
     @property
     def catalog(self) -> Catalog:
@@ -176,6 +177,7 @@ class Engine:
                     self._parts[key] = load()
                 finally:
                     gc.enable()
+                psutil.heap_trim()  # and much that does not last, which the allocator would keep
             return self._parts[key]
 
 
