@@ -9,22 +9,34 @@ import re
 import resource
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import torch
 import typer
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
+from benchmarks.sentence_terms import SentenceTerms
 from engine.retrievers.retriever import Retriever, score_matrix
-from train.retrieval import methods, published
+from train.retrieval import exemplars, methods, published
 from train.retrieval.data import Dataset
 from train.retrieval.evaluation import cell, description_scores, summarise
 from train.retrieval.metrics import Ranks, recall
 from train.retrieval.paper import Schedule
 
-METHODS = {"nlb": "NLB", "afn": "AFN", "cnv": "CNV", "exemplars": "Exemplars (default)", "farmare": "FArMARe"}
+SAME_INPUT = "exemplars-on-sentences"
+METHODS = {
+    "nlb": "NLB",
+    "afn": "AFN",
+    "cnv": "CNV",
+    "farmare": "FArMARe",
+    SAME_INPUT: "Exemplars, on sentence features",
+    "exemplars": "Exemplars, on words (default)",
+}
 COLUMNS = {
     "text_to_home_r1": "text→home R@1",
     "text_to_home_r5": "R@5",
@@ -42,6 +54,7 @@ COLUMNS = {
 }
 TWIN_COSINE = 0.9
 PIECE = re.compile(r"(?:includes|contains|comprises) \w+ ([^.]* with [^.]*)")  # with its style, theme and material
+Model = TypeVar("Model")
 
 
 def lacks_twin(data: Dataset) -> np.ndarray:
@@ -69,15 +82,24 @@ def partial_recall(retriever: Retriever, data: Dataset) -> float:
 
 
 def trained(method: str, seed: int, data: Dataset, models: Path) -> tuple[Retriever, dict[str, float]]:
+    if method == SAME_INPUT:  # which has no stored form
+        torch.manual_seed(seed)
+        encoder, seconds = timed(lambda: exemplars.fit(data, SentenceTerms(data)))
+        return Retriever("exemplars", data.backbone, data.collection, encoder), seconds
     folder = models / f"{method}-{seed}"
     times = folder / "seconds.json"
     if not times.is_file():
-        wall, cpu = time.perf_counter(), time.process_time()
-        retriever = methods.train(method, data, seed, Schedule(), partial(print, method, file=sys.stderr))
-        seconds = {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}
+        report = partial(print, method, file=sys.stderr)
+        retriever, seconds = timed(lambda: methods.train(method, data, seed, Schedule(), report))
         retriever.save(folder)
         times.write_text(json.dumps(seconds))
     return Retriever.load(folder), json.loads(times.read_text())
+
+
+def timed(train: Callable[[], Model]) -> tuple[Model, dict[str, float]]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    model = train()
+    return model, {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}
 
 
 def main(folder: Path, models: Path = Path("retrieval-models"), runs: int = 1) -> None:

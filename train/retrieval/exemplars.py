@@ -25,11 +25,11 @@ VIEW_AXES = 384
 RIDGE = 0.3
 
 
-def fit(data: Dataset) -> Exemplars:
+def fit(data: Dataset, vocabulary: Vocabulary | None = None) -> Exemplars:
     train = data.train
     shards = torch.randperm(len(train)).tensor_split(math.ceil(len(train) / HOMES_PER_SHARD))
     sample = train.take(shards[0])
-    vocabulary = fit_vocabulary(train.texts)
+    vocabulary = vocabulary or fit_vocabulary(train.texts)
     bags = vocabulary.bags(train.texts)
     sample_bags = bags.index_select(0, shards[0])
     view_space, text_space = fit_view_space(sample.views, sample_bags), fit_text_space(sample_bags)
@@ -53,12 +53,12 @@ def fit_view_space(views: Bags, bags: Tensor) -> ViewSpace:
     rows = normalize(views.rows)
     mean = rows.mean(0)
     rows -= mean
-    whitening = _scaled_axes(rows.T @ rows, -0.5)
+    whitening = scaled_axes(rows.T @ rows, -0.5)
     homes = Bags(normalize(rows @ whitening), views.sizes).mean() * views.sizes[:, None].sqrt()
     # Directions along which homes differ according to their terms show furniture; the rest show walls and angles.
     dense = bags.to_dense()
     links = homes.T @ normalize(dense - dense.mean(0), dim=0)
-    axes = whitening @ _scaled_axes(links @ links.T, 0.25)[:, -VIEW_AXES:]
+    axes = whitening @ scaled_axes(links @ links.T, 0.25)[:, -VIEW_AXES:]
     return ViewSpace(mean, axes)
 
 
@@ -95,7 +95,7 @@ def kernel_ridge(kernel: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
     return weights, targets - weights / inverse.diagonal()[:, None]
 
 
-def _scaled_axes(covariance: Tensor, power: float) -> Tensor:
+def scaled_axes(covariance: Tensor, power: float) -> Tensor:
     """Eigenvectors in rising order, each times its relative eigenvalue to `power`. A floor keeps noise from growing."""
     values, vectors = torch.linalg.eigh(covariance)
     return vectors * (values / values.mean().clamp(min=1e-12) + 0.01) ** power
