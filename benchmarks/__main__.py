@@ -25,6 +25,7 @@ def main(
         write_homes(homes, range(10))
         runs: dict[str, list[str | Path]] = {
             "interfaces": [data],
+            "serving": [data / "hotels"],
             "search": [apartments / "apartments.jsonl.xz", data / "wishes" / "wishes.jsonl"],
             "scorers.paper": [data / "photos"],
             "scorers.speed": [data / "hotels"],

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import httpx
+import psutil
 from playwright.sync_api import Browser, expect, sync_playwright
 
 REPOSITORY = Path(__file__).parents[1]
@@ -42,6 +43,11 @@ def serving(
                 yield url
             finally:
                 process.kill()
+
+
+def newest_server() -> psutil.Process:
+    servers = [child for child in psutil.Process().children() if "serve" in child.cmdline()]
+    return max(servers, key=psutil.Process.create_time)
 
 
 @contextlib.contextmanager

@@ -20,14 +20,24 @@ from typing import Any
 import numpy as np
 import torch
 import typer
-from gradio_client import Client, handle_file
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser
 
 import assets
 from benchmarks.harness import REPOSITORY, ROOMLENS, chromium, serving
-from benchmarks.load import COLOURS, PIECES
 from benchmarks.scorers.paper import ask_each
 from benchmarks.search import plain_search
+from benchmarks.visitor import (
+    REST_S,
+    WISHES,
+    api,
+    render_by_page,
+    score_by_api,
+    score_by_page,
+    search_by_api,
+    search_by_page,
+    seconds,
+    tab,
+)
 from engine.catalog.store import Catalog
 from engine.generator.generate import write_homes
 from engine.generator.rebuild import glb_of
@@ -43,14 +53,7 @@ from engine.search.pairing import attach_retriever
 from train.scorer.dataset import read_examples
 
 GALLERY = 5
-WISHES = [f"2 bed, {colour} {piece}, no piano" for colour in COLOURS[:3] for piece in PIECES]  # none is cached
 Row = tuple[str, str, str, float | None, float | None, float | None]  # feature, size, interface, cold, warm, baseline
-
-
-def seconds(action: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
 
 
 def command(*arguments: object) -> float:
@@ -60,53 +63,18 @@ def command(*arguments: object) -> float:
 
 
 def served(
-    connect: Callable[[str], Any], ask: Callable[[Any, Any], object], inputs: Sequence[Any], *options: object
+    connect: Callable[[str], Any], ask: Callable[[Any, Any], float], inputs: Sequence[Any], *options: object
 ) -> tuple[float, float]:
     """Cold with the first input; warm is the median over the rest, once the server has loaded every model."""
     start = time.perf_counter()
     with serving(*options) as url:
         visitor = connect(url)
         ask(visitor, inputs[0])
-        cold = time.perf_counter() - start
+        cold = time.perf_counter() - start - REST_S
         score_by_api(api(url), [next(assets.EXAMPLE_PHOTOS.iterdir())])
-        warm = statistics.median(seconds(ask, visitor, later) for later in inputs[1:])
+        warm = statistics.median(ask(visitor, later) for later in inputs[1:])
         visitor.close()
     return cold, warm
-
-
-def api(url: str) -> Client:
-    return Client(url, verbose=False, analytics_enabled=False)
-
-
-def tab(browser: Browser, name: str, url: str) -> Page:
-    page = browser.new_page()
-    page.goto(url)
-    page.wait_for_selector(".screen", timeout=0)
-    page.get_by_role("tab", name=name).click()
-    return page
-
-
-def search_by_page(page: Page, wish: str) -> None:
-    page.locator("#wish textarea").fill(wish)
-    page.keyboard.press("Enter")
-    page.wait_for_function("wish => new URL(location).searchParams.get('q') === wish", arg=wish, timeout=0)
-
-
-def score_by_api(client: Client, photos: Sequence[Path]) -> None:
-    client.predict([handle_file(photo) for photo in photos], api_name="/score")
-
-
-def score_by_page(page: Page, photos: Sequence[Path]) -> None:
-    scored = page.locator(".photo-card").count() + len(photos)
-    page.locator("#photo-drop input[type=file]").set_input_files(photos)
-    ready = "n => document.querySelector('.photo-summary') && document.querySelectorAll('.photo-card').length === n"
-    page.wait_for_function(ready, arg=scored, timeout=0)
-
-
-def render_by_page(page: Page, scene: Path) -> None:
-    page.locator("#scene-drop input[type=file]").set_input_files(scene)
-    page.locator("#scene-status").get_by_text("Rendering").wait_for()
-    page.locator("#views").get_by_text("Floor plan").wait_for(timeout=0)
 
 
 def searches(browser: Browser, scratch: Path) -> Iterator[Row]:
@@ -120,15 +88,9 @@ def searches(browser: Browser, scratch: Path) -> Iterator[Row]:
         catalog.save()
         plain, size = plain_search(catalog, plain_backbone), f"{len(homes):,} homes"
         baseline = statistics.median(seconds(plain, wish) for wish in WISHES)
-        by_api = served(api, lambda client, wish: client.predict(wish, api_name="/search"), WISHES, "--catalog", root)
-        yield (
-            "search",
-            size,
-            "page",
-            *served(partial(tab, browser, "Search"), search_by_page, WISHES, "--catalog", root),
-            baseline,
-        )
-        yield "search", size, "HTTP API", *by_api, baseline
+        by_page = served(partial(tab, browser, "Search"), search_by_page, WISHES, "--catalog", root)
+        yield "search", size, "page", *by_page, baseline
+        yield "search", size, "HTTP API", *served(api, search_by_api, WISHES, "--catalog", root), baseline
         yield "search", size, "command", command("search", WISHES[0], "--catalog", root), None, baseline
 
 

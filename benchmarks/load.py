@@ -8,16 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import psutil
 import typer
 from gradio_client import Client, handle_file
 from gradio_client.utils import QueueError
 
-from benchmarks.harness import serving
+from benchmarks.harness import newest_server, serving
+from benchmarks.visitor import COLOURS, PIECES, api
 from engine.photos.decode import find_photos
 
-COLOURS = ("green", "grey", "blue", "white", "black", "yellow")
-PIECES = ("sofa", "bed", "armchair", "rug", "desk")
 SCORING_SHARE = 0.1
 TIMED_SEARCHES = 100
 MEMORY_SAMPLES = 5
@@ -77,8 +75,8 @@ def visit(client: Client, seed: int, photos: list[Path], until: float) -> Counte
 def main(photos: Path, clients: int = 20, seconds: int = 300) -> None:
     files = list(find_photos([photos]))
     with serving() as url:
-        server = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
-        visitors = [Client(url, verbose=False, analytics_enabled=False) for _ in range(max(clients, 2))]
+        server = newest_server()
+        visitors = [api(url) for _ in range(max(clients, 2))]
         for scoring in (False, True):
             request(visitors[0], random.Random(0), files, scoring)
         idle, busy = search_p95(visitors[0]), search_p95_while_scoring(visitors[0], visitors[1], files)

@@ -1,0 +1,89 @@
+"""Today's server beside the first release's, as on a CPU without bfloat16: `python -m benchmarks.serving PHOTOS`."""
+
+import contextlib
+import statistics
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+from playwright.sync_api import Browser
+
+import assets
+from benchmarks.harness import REPOSITORY, chromium, newest_server, serving
+from benchmarks.release import release_tree
+from benchmarks.search import plain_search
+from benchmarks.visitor import WISHES, api, score_by_api, search_by_api, search_by_page, seconds, tab
+from engine.catalog.store import Catalog
+from engine.models import defaults
+from engine.models.backbone import Backbone
+from engine.models.hardware import Hardware
+from engine.photos.decode import find_photos
+from train.scorer.metrics import markdown_table
+
+# Runs `roomlens` in either tree.
+IN_FLOAT32 = """
+import runpy, torch
+torch.cpu._is_avx512_bf16_supported = lambda: False
+runpy.run_module("app.cli", run_name="__main__")
+"""
+MOODS = ("faded", "dusty", "breezy", "moody", "mellow", "whimsical")
+STYLES = ("baroque", "nautical", "tropical", "alpine", "colonial")
+GALLERY, GALLERIES = 10, 4
+
+
+class Server:
+    def __init__(self, tree: Path, browser: Browser, running: contextlib.ExitStack) -> None:
+        command = (sys.executable, "-c", IN_FLOAT32, "serve")
+        url = running.enter_context(serving(command=command, cwd=tree, env={"CUDA_VISIBLE_DEVICES": ""}))
+        self.process, self.client, self.page = newest_server(), api(url), tab(browser, "Search", url)
+
+    def mebibytes(self) -> int:
+        return self.process.memory_info().rss // 2**20
+
+
+def main(photos: Annotated[Path, typer.Argument(help="A folder of photos.", resolve_path=True)]) -> None:
+    backbone = Backbone(defaults.BACKBONE, Hardware(torch.device("cpu"), torch.float32))
+    plain, files = plain_search(Catalog.open(assets.DEMO_CATALOG), backbone), list(find_photos([photos]))
+    plain(WISHES[0])
+    rows = [["median ms", "the plain way", "release", "today", "against the plain way", "against the release"]]
+    with release_tree() as release, chromium() as browser, contextlib.ExitStack() as running:
+        servers = [Server(tree, browser, running) for tree in (release, REPOSITORY)]
+        for server in servers:
+            search_by_page(server.page, "a sunlit breakfast corner")
+            for start in range(0, GALLERY * GALLERIES, GALLERY):
+                score_by_api(server.client, files[start : start + GALLERY])
+        new_looks = (f"{mood} {style} decor" for mood in MOODS for style in STYLES)  # so that none is remembered
+        interfaces = {
+            "page": [partial(search_by_page, server.page) for server in servers],
+            "HTTP API": [partial(search_by_api, server.client) for server in servers],
+        }
+        for interface, ways in interfaces.items():
+            for kind, wishes in _wishes(new_looks).items():
+                bare, then, now = _median_milliseconds([partial(seconds, plain), *ways], wishes)
+                times = [f"{each:.0f}" for each in (bare, then, now)]
+                rows.append([f"{interface}, {kind}", *times, f"{bare / now:.1f}×", f"{then / now:.1f}×"])
+        then, now = (server.mebibytes() for server in servers)
+    print(markdown_table(rows))
+    print(f"\nResident after that and {GALLERY * GALLERIES} photos: {then:,} MiB for the release, {now:,} MiB today.")
+
+
+def _wishes(new_looks: Iterator[str]) -> dict[str, list[str]]:
+    return {
+        "facts only": WISHES,
+        "a known look": [f"{wish}. Airy" for wish in WISHES],
+        "a look in other words": [f"{wish}. {next(new_looks)}" for wish in WISHES],
+    }
+
+
+def _median_milliseconds(ways: Sequence[Callable[[str], float]], wishes: Sequence[str]) -> list[float]:
+    """The ways take turns, so that a slow moment of the machine falls on all alike."""
+    times = [[1000 * way(wish) for way in ways] for wish in wishes]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,70 @@
+"""What a visitor does, through the page or the HTTP API. Each action returns the seconds until its answer."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from gradio_client import Client, handle_file
+from playwright.sync_api import Browser, Page
+
+COLOURS = ("green", "grey", "blue", "white", "black", "yellow")
+PIECES = ("sofa", "bed", "armchair", "rug", "desk")
+WISHES = [f"2 bed, {colour} {piece}, no piano" for colour in COLOURS[:3] for piece in PIECES]  # none is cached
+REST_S = 0.3  # without a GPU, a browser takes this long of both cores to paint the last answer
+START_CLOCK_ON_KEY = "addEventListener('keydown', ({ timeStamp }) => (window.pressed = timeStamp), { capture: true })"
+SINCE_KEY_IF_SHOWN = "wish => new URL(location).searchParams.get('q') === wish && performance.now() - window.pressed"
+HAS_REPORT_OF = "n => document.querySelector('.photo-summary') && document.querySelectorAll('.photo-card').length === n"
+
+
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    time.sleep(REST_S)
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+
+def api(url: str) -> Client:
+    return Client(url, verbose=False, analytics_enabled=False)
+
+
+def tab(browser: Browser, name: str, url: str) -> Page:
+    page = browser.new_page()
+    page.goto(url)
+    page.wait_for_selector(".screen", timeout=0)
+    page.get_by_role("tab", name=name).click()
+    page.evaluate(START_CLOCK_ON_KEY)
+    return page
+
+
+def search_by_api(client: Client, wish: str) -> float:
+    return seconds(partial(client.predict, api_name="/search"), wish)
+
+
+def search_by_page(page: Page, wish: str) -> float:
+    """From Enter to the first frame with the results, by the page's own clock, which leaves out Playwright's delays."""
+    page.locator("#wish textarea").fill(wish)
+    time.sleep(REST_S)
+    page.keyboard.press("Enter")
+    return page.wait_for_function(SINCE_KEY_IF_SHOWN, arg=wish, timeout=0).json_value() / 1000
+
+
+def score_by_api(client: Client, photos: Sequence[Path]) -> float:
+    return seconds(partial(client.predict, api_name="/score"), [handle_file(photo) for photo in photos])
+
+
+def score_by_page(page: Page, photos: Sequence[Path]) -> float:
+    def upload_and_wait(cards: int) -> None:
+        page.locator("#photo-drop input[type=file]").set_input_files(photos)
+        page.wait_for_function(HAS_REPORT_OF, arg=cards, timeout=0)
+
+    return seconds(upload_and_wait, page.locator(".photo-card").count() + len(photos))
+
+
+def render_by_page(page: Page, scene: Path) -> float:
+    def upload_and_wait() -> None:
+        page.locator("#scene-drop input[type=file]").set_input_files(scene)
+        page.locator("#scene-status").get_by_text("Rendering").wait_for()
+        page.locator("#views").get_by_text("Floor plan").wait_for(timeout=0)
+
+    return seconds(upload_and_wait)
