@@ -1,5 +1,6 @@
 """Who is to live there: the policies that they need, and how many rooms."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -113,12 +114,16 @@ def allows_no_one(match: Match) -> Rewrite:
 # Counting rooms
 
 
+def _at_least(number: float, words: Sequence[Token]) -> Token:
+    return merged(words, Kind.COUNT, exactly(number, "least"))
+
+
 @HOUSEHOLD.rule(
     "people:COUNT PERSON any_but(ROOM | STOP){0,6} (A | '1') ROOM (AND (A | '1')? ROOM)? ('per' PERSON | 'each')",
     example="three couples, a bedroom per couple",
 )
 def a_room_per_head(match: Match) -> Rewrite:
-    count = merged(match.tokens, Kind.COUNT, exactly(match.one("people").value.low, "least"))
+    count = _at_least(match.one("people").value.low, match.tokens)
     rooms = [token for token in match.tokens if token.kind is Kind.ROOM]
     return [token for room in rooms for token in (Token(Kind.COMMA), Token(Kind.WANT), count, room)]
 
@@ -134,7 +139,7 @@ def each_gets_a_room(match: Match) -> Rewrite:
     if people.kind is Kind.FIGURE and people.value.figure != "guests":
         return None
     own = match.tokens[len(match["people"]) :]
-    count = merged(own, Kind.COUNT, exactly(people.value.low, "least"))
+    count = _at_least(people.value.low, own)
     asked = [token for token in match["people"] if token.kind in (Kind.FIGURE, Kind.AMENITY)]
     rooms = merged(own, Kind.ROOM, room.value or choice("room", "bedrooms"))
     return [Token(Kind.COMMA), Token(Kind.WANT), *asked, Token(Kind.COMMA), count, rooms]
@@ -146,7 +151,7 @@ def each_gets_a_room(match: Match) -> Rewrite:
     example="two bedrooms and a bathroom for each",
 )
 def one_for_each_room(match: Match) -> Rewrite:
-    count = merged(match["each"], Kind.COUNT, exactly(match.one("count").value.low, "least"))
+    count = _at_least(match.one("count").value.low, match["each"])
     return [*match["rooms"], Token(Kind.COMMA), count, match.one("other")]
 
 
@@ -159,7 +164,7 @@ def one_more(match: Match) -> Rewrite:
     total = match.one("next").value
     if total != match.one("count").value.low + 1:
         return None
-    return [merged(match.tokens, Kind.COUNT, exactly(total, "least")), match.one("room")]
+    return [_at_least(total, match.tokens), match.one("room")]
 
 
 @HOUSEHOLD.rule(
@@ -169,7 +174,7 @@ def one_more(match: Match) -> Rewrite:
     example="a bedroom for me and another for my son",
 )
 def and_another(match: Match) -> Rewrite:
-    count = merged(match.tokens, Kind.COUNT, exactly(2, "least"))
+    count = _at_least(2, match.tokens)
     return [Token(Kind.WANT), count, match.one("room")]
 
 
@@ -195,7 +200,7 @@ def each_needs_a_room(match: Match) -> Rewrite:
     pairs = pairwise(match.context)
     children = [one.value.low for one, word in pairs if one.kind is Kind.COUNT and word.word in ("kids", "children")]
     people = children[0] + 1 if children else people_in(match.context) or 2
-    count = merged(match.tokens, Kind.COUNT, exactly(people, "least"))
+    count = _at_least(people, match.tokens)
     room = next(iter(values(match.tokens[: len(match.tokens) - len(match["bath"])], Kind.ROOM)), None)
     tokens = [Token(Kind.WANT), count, merged(match.tokens, Kind.ROOM, room or choice("room", "bedrooms"))]
     if match["bath"]:
