@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import httpx
 import torch
 import typer
 from playwright.sync_api import Browser
@@ -16,7 +17,7 @@ import assets
 from benchmarks.harness import REPOSITORY, chromium, newest_server, serving
 from benchmarks.release import release_tree
 from benchmarks.search import plain_search
-from benchmarks.visitor import WISHES, api, score_by_api, search_by_api, search_by_page, seconds, tab
+from benchmarks.visitor import WISHES, api, score_by_api, search_by_api, search_by_http, search_by_page, seconds, tab
 from engine.catalog.store import Catalog
 from engine.models import defaults
 from engine.models.backbone import Backbone
@@ -30,8 +31,9 @@ import runpy, torch
 torch.cpu._is_avx512_bf16_supported = lambda: False
 runpy.run_module("app.cli", run_name="__main__")
 """
-MOODS = ("faded", "dusty", "breezy", "moody", "mellow", "whimsical")
-STYLES = ("baroque", "nautical", "tropical", "alpine", "colonial")
+# Both versions read each pair of these as one look, and have to encode it.
+MOODS = ("moody", "cosy", "bright", "elegant", "calm", "warm", "sunny", "stylish", "airy")
+STYLES = ("nautical", "alpine", "desert", "coastal", "woodland")
 GALLERY, GALLERIES = 10, 4
 
 
@@ -40,6 +42,7 @@ class Server:
         command = (sys.executable, "-c", IN_FLOAT32, "serve")
         url = running.enter_context(serving(command=command, cwd=tree, env={"CUDA_VISIBLE_DEVICES": ""}))
         self.process, self.client, self.page = newest_server(), api(url), tab(browser, "Search", url)
+        self.http = running.enter_context(httpx.Client(base_url=url))
 
     def mebibytes(self) -> int:
         return self.process.memory_info().rss // 2**20
@@ -59,7 +62,8 @@ def main(photos: Annotated[Path, typer.Argument(help="A folder of photos.", reso
         new_looks = (f"{mood} {style} decor" for mood in MOODS for style in STYLES)  # so that none is remembered
         interfaces = {
             "page": [partial(search_by_page, server.page) for server in servers],
-            "HTTP API": [partial(search_by_api, server.client) for server in servers],
+            "plain HTTP": [partial(search_by_http, server.http) for server in servers],
+            "gradio_client": [partial(search_by_api, server.client) for server in servers],
         }
         for interface, ways in interfaces.items():
             for kind, wishes in _wishes(new_looks).items():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+import httpx
 from gradio_client import Client, handle_file
 from playwright.sync_api import Browser, Page
 
@@ -39,6 +40,15 @@ def tab(browser: Browser, name: str, url: str) -> Page:
 
 def search_by_api(client: Client, wish: str) -> float:
     return seconds(partial(client.predict, api_name="/search"), wish)
+
+
+def search_by_http(http: httpx.Client, wish: str) -> float:
+    def ask() -> None:
+        event = http.post("/gradio_api/call/search", json={"data": [wish, 10]}).json()["event_id"]
+        if "event: complete" not in (answer := http.get(f"/gradio_api/call/search/{event}").text):
+            raise RuntimeError(answer)
+
+    return seconds(ask)
 
 
 def search_by_page(page: Page, wish: str) -> float:
