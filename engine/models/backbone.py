@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import open_clip
@@ -20,6 +20,7 @@ from engine.storage.errors import SetupError
 
 TEXTS_PER_PASS = 32
 LOCAL, WEIGHTS = "local-dir:", "open_clip_model.safetensors"
+Part = Literal["visual", "text", "tokens"]
 
 # It warns of that between making a model and our loading its weights. Missing weights are an error anyway.
 logging.getLogger("open_clip.factory").addFilter(lambda record: "initialized randomly" not in record.getMessage())
@@ -50,9 +51,9 @@ class Backbone:
     @cached_property
     def text_model(self) -> Any:
         """The open_clip model, ready for text. A CPU reads only the rows that it needs of the vast table of tokens."""
-        left = ("visual.", "token_embedding.") if self.hardware.device.type == "cpu" else ("visual.",)
+        parts = ("text",) if self.hardware.device.type == "cpu" else ("text", "tokens")
         for name, tensor in (*self._model.named_parameters(), *self._model.named_buffers()):
-            if not name.removeprefix("text.").startswith(left):
+            if _part_of(name) in parts:
                 tensor.data = tensor.to(
                     self.hardware.device, self.hardware.dtype if tensor.is_floating_point() else None
                 )
@@ -103,9 +104,28 @@ def _create(architecture: str, pretrained: str | None) -> tuple[Any, Any]:
             model, _, preprocess = open_clip.create_model_and_transforms(
                 architecture, load_weights=False, pretrained_text=False
             )
-            model.load_state_dict = partial(model.load_state_dict, assign=True)  # the file's own pages, not copies
-            open_clip.load_checkpoint(model, str(file))
+            _map_weights(model, file)
     return model.eval().requires_grad_(False), preprocess
+
+
+def _map_weights(model: torch.nn.Module, file: Path) -> None:
+    """The file's own pages, not copies. Each part has its own mapping, which ends if the part is converted or moved."""
+
+    def assign(part: Part, weights: dict[str, torch.Tensor], strict: bool) -> Any:
+        others = {name: tensor for name, tensor in model.state_dict().items() if _part_of(name) != part}
+        chosen = {name: others.get(name, tensor) for name, tensor in weights.items()}
+        return type(model).load_state_dict(model, chosen, strict, assign=True)
+
+    for part in get_args(Part):
+        model.load_state_dict = partial(assign, part)  # type: ignore[method-assign,assignment]
+        open_clip.load_checkpoint(model, str(file))
+    del model.load_state_dict
+
+
+def _part_of(weight: str) -> Part:
+    if weight.startswith("visual."):
+        return "visual"
+    return "tokens" if weight.removeprefix("text.").startswith("token_embedding.") else "text"
 
 
 class _WithoutRandomStart(TorchFunctionMode):
