@@ -20,7 +20,7 @@ from engine.photos.models.vlm import Vlm
 from engine.photos.results import ScoredPhoto, score_photos
 from train.scorer.dataset import Example, in_split, read_examples
 from train.scorer.metrics import markdown_table
-from train.scorer.paper.generative import generate
+from train.scorer.paper.generative import Respondent
 
 
 def main(
@@ -71,7 +71,8 @@ def ask_each(vlm: Vlm, example: Example) -> None:
     """Cut off where a right answer would end, so that an untuned model's rambling does not count against it."""
     picture = example.picture()
     for instruction, reply in pairs(example.labels):
-        generate(vlm, picture, instruction, len(vlm.processor.tokenizer.tokenize(f" {reply}")) + 1)
+        ask = Respondent(vlm)  # as in the paper, each question brings the picture anew
+        ask(picture, instruction, len(vlm.processor.tokenizer.tokenize(f" {reply}")) + 1)
 
 
 def _memory(scorer: Scorer, examples: list[Example], count: int) -> list[list[str]]:

@@ -16,7 +16,7 @@ from engine.storage.errors import RoomlensError
 from train.scorer.calibration import pooled_error
 from train.scorer.dataset import Example
 from train.scorer.metrics import TaskScore, task_scores
-from train.scorer.paper.generative import Ask, ask_all, generate
+from train.scorer.paper.generative import Ask, Respondent, ask_all
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def evaluate_local(examples: Sequence[Example], adapter: Path | None, manifest: 
     """A model on this machine, asked in the way that `manifest.recipe` says."""
     hardware = best_hardware()
     if manifest.answers_in_words:
-        ask = partial(generate, tuned_vlm(manifest, adapter, hardware))
+        ask = Respondent(tuned_vlm(manifest, adapter, hardware))
         return evaluate_asking(examples, ask, manifest.recipe == "paper-cot")
     scorer = Scorer(manifest, adapter, hardware, partial(Backbone, hardware=hardware))
     return evaluate_answers(answers_of(scorer, examples), examples)

@@ -6,13 +6,17 @@ import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import torch
 from PIL import Image
 
+from engine.models.hardware import Hardware
 from engine.photos.labels import AA, GC, SL
 from engine.photos.models.paper.questions import final_answer, instruction, pairs
+from engine.photos.models.vlm import Vlm
 from engine.storage.errors import RoomlensError
 from tests.pictures import BEDROOM, EXTERIOR, IRRELEVANT, changed, labelled_folder
 from tests.train.scorer.commands import run, run_json
+from train.scorer.paper.generative import Respondent
 
 
 def test_only_the_tasks_that_apply_are_asked():
@@ -113,3 +117,14 @@ def test_an_untuned_model_is_asked_the_papers_way(tiny_qwen, tmp_path):
     table = run("evaluate", "--data", data, "--untuned", "paper", "--vlm", tiny_qwen)
     assert "| commonest answer | 100.0 (100) |" in table
     assert "| untuned, paper | 0.0 (0) |" in table
+
+
+@pytest.mark.parametrize("model", ["tiny_vlm", "tiny_qwen"])
+def test_a_picture_seen_once_gets_the_replies_of_plain_generation(request, model):
+    vlm = Vlm(request.getfixturevalue(model), Hardware(torch.device("cpu"), torch.float32), 128)
+    ask = Respondent(vlm)
+    for picture in (Image.new("RGB", (64, 64), "red"), Image.effect_noise((64, 64), 90).convert("RGB")):
+        for question in (instruction("main"), instruction(SL)):
+            inputs = vlm.inputs([picture], [vlm.prompt(question)])
+            tokens = vlm.model.generate(**inputs, max_new_tokens=8, do_sample=False)[0, inputs["input_ids"].shape[1] :]
+            assert ask(picture, question, 8) == vlm.processor.decode(tokens, skip_special_tokens=True)
