@@ -48,31 +48,40 @@ class Server:
         return self.process.memory_info().rss // 2**20
 
 
-def main(photos: Annotated[Path, typer.Argument(help="A folder of photos.", resolve_path=True)]) -> None:
-    backbone = Backbone(defaults.BACKBONE, Hardware(torch.device("cpu"), torch.float32))
-    plain, files = plain_search(Catalog.open(assets.DEMO_CATALOG), backbone), list(find_photos([photos]))
-    plain(WISHES[0])
-    rows = [["median ms", "the plain way", "release", "today", "against the plain way", "against the release"]]
+def main(
+    photos: Annotated[Path, typer.Argument(help="A folder of photos.", resolve_path=True)],
+    timed: Annotated[bool, typer.Option(help="Time searches, as well as weighing the servers.")] = True,
+) -> None:
+    files = list(find_photos([photos]))
     with release_tree() as release, chromium() as browser, contextlib.ExitStack() as running:
         servers = [Server(tree, browser, running) for tree in (release, REPOSITORY)]
         for server in servers:
             search_by_page(server.page, "a sunlit breakfast corner")
             for start in range(0, GALLERY * GALLERIES, GALLERY):
                 score_by_api(server.client, files[start : start + GALLERY])
-        new_looks = (f"{mood} {style} decor" for mood in MOODS for style in STYLES)  # so that none is remembered
-        interfaces = {
-            "page": [partial(search_by_page, server.page) for server in servers],
-            "plain HTTP": [partial(search_by_http, server.http) for server in servers],
-            "gradio_client": [partial(search_by_api, server.client) for server in servers],
-        }
-        for interface, ways in interfaces.items():
-            for kind, wishes in _wishes(new_looks).items():
-                bare, then, now = _median_milliseconds([partial(seconds, plain), *ways], wishes)
-                times = [f"{each:.0f}" for each in (bare, then, now)]
-                rows.append([f"{interface}, {kind}", *times, f"{bare / now:.1f}×", f"{then / now:.1f}×"])
+        if timed:
+            print(markdown_table(_search_times(servers)))
         then, now = (server.mebibytes() for server in servers)
-    print(markdown_table(rows))
-    print(f"\nResident after that and {GALLERY * GALLERIES} photos: {then:,} MiB for the release, {now:,} MiB today.")
+    print(f"\nResident after searching and {GALLERY * GALLERIES} photos: {then:,} MiB for the release, {now:,} today.")
+
+
+def _search_times(servers: Sequence[Server]) -> list[list[str]]:
+    backbone = Backbone(defaults.BACKBONE, Hardware(torch.device("cpu"), torch.float32))
+    plain = plain_search(Catalog.open(assets.DEMO_CATALOG), backbone)
+    plain(WISHES[0])
+    new_looks = (f"{mood} {style} decor" for mood in MOODS for style in STYLES)  # so that none is remembered
+    interfaces = {
+        "page": [partial(search_by_page, server.page) for server in servers],
+        "plain HTTP": [partial(search_by_http, server.http) for server in servers],
+        "gradio_client": [partial(search_by_api, server.client) for server in servers],
+    }
+    rows = [["median ms", "the plain way", "release", "today", "against the plain way", "against the release"]]
+    for interface, ways in interfaces.items():
+        for kind, wishes in _wishes(new_looks).items():
+            bare, then, now = _median_milliseconds([partial(seconds, plain), *ways], wishes)
+            times = [f"{each:.0f}" for each in (bare, then, now)]
+            rows.append([f"{interface}, {kind}", *times, f"{bare / now:.1f}×", f"{then / now:.1f}×"])
+    return rows
 
 
 def _wishes(new_looks: Iterator[str]) -> dict[str, list[str]]:
