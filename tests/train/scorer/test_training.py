@@ -242,10 +242,12 @@ def test_label_counts(data):
     assert {"task": "sub", "answer": "bedroom", "train": 1, "val": 1} in run_json("count-labels", "--data", data)
 
 
-def test_two_processes_train_one_adapter(tiny_models, data, tmp_path):
+@pytest.mark.parametrize("recipe", ["quick", "paper"])
+def test_two_processes_train_one_adapter(tiny_models, tiny_vlm, data, tmp_path, recipe):
+    models = ["--vlm", tiny_vlm] if recipe == "paper" else tiny_models
     launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-    command = ["-m", "app.cli", "train", "scorer", "--data", data, "--out", tmp_path / "out", *tiny_models]
-    command += ["--steps", "4"]
+    command = ["-m", "app.cli", "train", "scorer", "--data", data, "--out", tmp_path / "out", *models]
+    command += ["--recipe", recipe, "--steps", "4"]
     settings = os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"}
     done = subprocess.run([*launch, "--nproc-per-node=2", *command], env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

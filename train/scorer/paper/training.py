@@ -28,15 +28,27 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> No
     lora = new_lora(vlm.model, [vlm.model.get_decoder(), vlm.model.get_encoder("image")], run.options.rank)
 
     def loss_over(photos: Sequence[Example]) -> Loss:
-        return Loss(lambda model, rows: reply_loss(vlm, model, [photos[row] for row in rows], reasoning), len(photos))
+        return Loss(lambda model, rows: model([photos[row] for row in rows]), len(photos))
 
-    run.fit("lora", lora, SCHEDULE, loss_over(in_split(examples, "train")), loss_over(held_out))
+    pupil = Pupil(vlm, lora, reasoning)
+    run.fit("lora", pupil, SCHEDULE, loss_over(in_split(examples, "train")), loss_over(held_out))
     if run.accelerator.is_main_process:
         if len(held_out) >= MIN_PHOTOS_TO_CALIBRATE:
             interviewer = Interviewer(vlm, reasoning)
             outcomes = [(interviewer.answers([each.picture()])[0], each.labels) for each in held_out]
             manifest = manifest.changed(calibration=fit_calibration(outcomes))
         run.finish(lora_files(lora, vlm.name), manifest)
+
+
+class Pupil(nn.Module):
+    """One call a batch: devices wait for each other in every call, and photos differ in their number of questions."""
+
+    def __init__(self, vlm: Vlm, lora: nn.Module, reasoning: bool) -> None:
+        super().__init__()
+        self.vlm, self.lora, self.reasoning = vlm, lora, reasoning
+
+    def forward(self, photos: Sequence[Example]) -> Tensor:
+        return reply_loss(self.vlm, self.lora, photos, self.reasoning)
 
 
 def reply_loss(vlm: Vlm, model: nn.Module, photos: Sequence[Example], reasoning: bool) -> Tensor:
