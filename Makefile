@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 SYSTEM_PACKAGES := $(shell cat packages.txt) chromium nginx-light openssl
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)

@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -54,7 +53,6 @@ COLUMNS = {
 }
 TWIN_COSINE = 0.9
 PIECE = re.compile(r"(?:includes|contains|comprises) \w+ ([^.]* with [^.]*)")  # with its style, theme and material
-Model = TypeVar("Model")
 
 
 def lacks_twin(data: Dataset) -> np.ndarray:
@@ -96,7 +94,7 @@ def trained(method: str, seed: int, data: Dataset, models: Path) -> tuple[Retrie
     return Retriever.load(folder), json.loads(times.read_text())
 
 
-def timed(train: Callable[[], Model]) -> tuple[Model, dict[str, float]]:
+def timed[Model](train: Callable[[], Model]) -> tuple[Model, dict[str, float]]:
     wall, cpu = time.perf_counter(), time.process_time()
     model = train()
     return model, {"cpu": time.process_time() - cpu, "wall": time.perf_counter() - wall}

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     from engine.scenes.render.renderer import Renderer
     from engine.search.results import Results
     from engine.search.searcher import Searcher
-
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -168,7 +166,7 @@ class Engine:
         catalog, retriever = pair_with_retriever(self.catalog, self.settings.retriever)
         return Searcher(catalog, self.search_backbone, retriever, self.entailment)
 
-    def _once(self, key: Hashable, load: Callable[[], Part]) -> Part:
+    def _once[Part](self, key: Hashable, load: Callable[[], Part]) -> Part:
         # A lock for each part, so that search never waits for the scorer to load.
         with self._loading.setdefault(key, threading.Lock()):
             if key not in self._parts:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from engine.homes import units
 from engine.homes.units import AreaUnit, Period
 
-Meaning = TypeVar("Meaning")
 Divisor = AreaUnit | Literal["person"]
 
 WORD_EDGE = r"(?:(?<![^\W\d_])|(?![^\W\d_]))"  # unlike \b, it lets a digit touch a letter, as in 85sqm
@@ -34,7 +33,7 @@ class Amount:
     end: int = 0
 
 
-class Spellings(Generic[Meaning]):
+class Spellings[Meaning]:
     """A table of patterns by their meaning. They match whole words, in any letter case."""
 
     def __init__(self, table: Mapping[Meaning, str]) -> None:

@@ -1,12 +1,11 @@
 """Currencies, units of area and periods of rent: how people spell them, and how they convert."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
 Period = Literal["night", "week", "month", "year"]
 AreaUnit = Literal["m²", "ft²", "acre", "ha"]
-Quantity = TypeVar("Quantity", float, np.ndarray)
 
 SQUARE_METRES_PER_FOOT = 0.09290304
 SQUARE_METRES: dict[AreaUnit, float] = {"m²": 1.0, "ft²": SQUARE_METRES_PER_FOOT, "acre": 4046.8564224, "ha": 10_000.0}
@@ -62,7 +61,7 @@ CURRENCY_SPELLINGS: dict[str, str] = {
 }
 
 
-def convert_period(price: Quantity, source: Period, target: Period) -> Quantity:
+def convert_period[Quantity: (float, np.ndarray)](price: Quantity, source: Period, target: Period) -> Quantity:
     """What `price` for each `source` comes to for each `target`."""
     return price * NIGHTS[target] / NIGHTS[source]
 

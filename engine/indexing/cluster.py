@@ -3,19 +3,15 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.storage.errors import RoomlensError, SetupError
-
-Models = TypeVar("Models")
-Input = TypeVar("Input")
-Output = TypeVar("Output")
 
 TASKS_AHEAD_PER_WORKER = 4  # keeps workers busy, and the driver's memory flat
 RETRIES = 5
 
 
-def spread(
+def spread[Models, Input, Output](
     work: Callable[[Models, Input], Output], inputs: Iterable[Input], models: Models, ray_address: str | None
 ) -> Iterator[Output]:
     """Workers need Roomlens installed, and the inputs' files at the same paths.
@@ -29,7 +25,7 @@ def spread(
     return _on_ray(work, inputs, models, ray_address)
 
 
-def _on_ray(
+def _on_ray[Models, Input, Output](
     work: Callable[[Models, Input], Output], inputs: Iterable[Input], models: Models, address: str
 ) -> Iterator[Output]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
@@ -62,5 +58,5 @@ def _on_ray(
         ray.shutdown()
 
 
-def _run(work: Callable[[Models, Input], Output], models: Models, item: Input) -> Output:
+def _run[Models, Input, Output](work: Callable[[Models, Input], Output], models: Models, item: Input) -> Output:
     return work(models, item)

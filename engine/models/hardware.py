@@ -4,12 +4,9 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch
 
-Input = TypeVar("Input")
-Output = TypeVar("Output")
 _MPS = threading.RLock()
 
 
@@ -33,7 +30,7 @@ class Hardware:
         """Hold it for any work on the device. Two threads at once on MPS can abort the process."""
         return _MPS if self.device.type == "mps" else nullcontext()
 
-    def in_batches(
+    def in_batches[Input, Output](
         self, run: Callable[[Sequence[Input]], Output], inputs: Sequence[Input], size: int | None = None
     ) -> Iterator[Output]:
         """Yield `run` of each batch in order, halving the batch whenever the GPU runs out of memory."""

@@ -36,9 +36,9 @@ class Sketch:
         width, height = picture.info.get("full_size", picture.size)
         small = _fitted(picture, SIDE)
         grey, channels = small.convert("L"), np.asarray(small, np.float32).reshape(-1, 3).T
-        lost_tones = burnt_share(small) + max(1 - channels.max() / WHITE, 0)
+        lost_tones = burnt_share(small) + max(1 - float(channels.max()) / WHITE, 0)
         layout = _texture(grey.resize(LAYOUT_SIZE, Image.Resampling.BILINEAR))
-        return cls(grey, width * height, float(lost_tones), _unit(_hues(channels)), _unit(layout))
+        return cls(grey, width * height, lost_tones, _unit(_hues(channels)), _unit(layout))
 
     def share_shown_by(self, part: "Sketch") -> float:
         """How much of this photo's area `part` was cut from: about 1 for all of it, and 0 if it is another photo."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar
 
 from engine.reviews.consensus import Consensus, consensus_of, pooled_extras
 from engine.reviews.records import (
@@ -19,8 +18,6 @@ from engine.reviews.records import (
     SplitChoice,
     Undo,
 )
-
-Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Dossier:
     def without(self, record_id: str) -> "Dossier":
         return Dossier(self.id, tuple(event for event in self.history if event[1].id != record_id))
 
-    def live(self, kind: type[Kind]) -> list[Kind]:
+    def live[Kind](self, kind: type[Kind]) -> list[Kind]:
         """The records of this kind that were not undone, oldest first."""
         return [record for record in self.records.values() if isinstance(record, kind) and record.id not in self.undone]
 

@@ -22,7 +22,7 @@ class Chances:
         for row, position in zip(best, self._scored.tolist(), strict=True):
             for view in homes[position].views:
                 for feature in view.chances.keys() & COLUMNS.keys():
-                    row[COLUMNS[feature]] = max(row[COLUMNS[feature]], view.chances[feature])
+                    row[COLUMNS[feature]] = max(float(row[COLUMNS[feature]]), view.chances[feature])
         best = best.clip(max=1 - LEAST_CHANCE)
         self._log_odds = np.log(best / (1 - best))
 

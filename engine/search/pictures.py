@@ -72,11 +72,11 @@ class Pictures:
             scores += POOLED_WEIGHT * _standardised(self._pooled @ (query.signs @ query.vectors), self.present)
         if query.whole is not None:
             trained = query.trained_whole
-            fit = self._pooled @ query.whole if trained is None else self._catalog.home_vectors @ trained
+            fit = self._pooled @ query.whole if trained is None else self._trained_fit(trained)
             scores += query.whole_weight * (1 - WHOLE_BY_BEST_VIEW) * _standardised(fit, self.present)
         if query.trained is not None:
             weight = RETRIEVER_WEIGHT_BESIDE_LOOKS if query.has_looks else RETRIEVER_WEIGHT
-            scores += weight * _standardised(self._catalog.home_vectors @ query.trained, self.present)
+            scores += weight * _standardised(self._trained_fit(query.trained), self.present)
         return scores
 
     def closer(self, positions: np.ndarray, query: Query) -> np.ndarray:
@@ -104,6 +104,10 @@ class Pictures:
 
     def _matrix(self, rows: list[np.ndarray]) -> np.ndarray:
         return np.array(rows, dtype=np.float32).reshape(len(rows), self._pooled.shape[1])
+
+    def _trained_fit(self, vector: np.ndarray) -> np.ndarray:
+        assert self._catalog.home_vectors is not None  # a searcher has a retriever only with them
+        return self._catalog.home_vectors @ vector
 
     def _views(self, positions: np.ndarray) -> torch.Tensor:
         """Those homes' rows in float32. torch converts half floats many times faster than NumPy."""

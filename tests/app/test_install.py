@@ -77,7 +77,7 @@ def environment(clone, tmp_path_factory):
     space, scratch = front_matter(clone), tmp_path_factory.mktemp("environment")
     run(python_of(space["python_version"], scratch / "python"), "-m", "venv", folder := scratch / "venv")
     assert (folder / "lib" / f"python{space['python_version']}").is_dir()
-    pinned = f"gradio=={space['sdk_version']}"  # as a Space adds it
+    pinned = f"gradio[mcp]=={space['sdk_version']}"  # as a Space adds it
     run(folder / "bin/pip", "install", "--quiet", "-r", clone / "requirements.txt", pinned)
     yield folder
     shutil.rmtree(scratch)

@@ -5,7 +5,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from engine.photos.decode import find_photos
 from engine.reviews.dossier import Dossier
@@ -14,8 +13,6 @@ from engine.reviews.intake import Copy
 from engine.reviews.store import Store
 from engine.storage.errors import RoomlensError
 from engine.storage.files import file_digest
-
-Item = TypeVar("Item")
 
 
 class Finder:
@@ -50,7 +47,7 @@ class Finder:
         names = {dossier.id: dossier.name for dossier in self.store.dossiers()}
         return _grouped(names, lambda photo: _upload_name(names[photo]))
 
-    def _only(self, written: str, found: list[Item], where: str) -> Item:
+    def _only[Item](self, written: str, found: list[Item], where: str) -> Item:
         if len(found) > 1:
             raise RoomlensError(f"{where} has {len(found)} photos named {written}. Give the path of the one meant")
         if not found:
@@ -94,7 +91,7 @@ def _upload_name(name: str) -> str:
     return label_studio.upload_name(_folded(name))
 
 
-def _grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
+def _grouped[Item](items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

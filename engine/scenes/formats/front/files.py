@@ -4,7 +4,7 @@ import json
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
@@ -20,7 +20,6 @@ INFO_FILE = "model_info.json"
 SCENES_FOLDER, MODELS_FOLDER, TEXTURES_FOLDER = "3D-FRONT", "3D-FUTURE-model", "3D-FRONT-texture"
 _FOLDER_NAME = re.compile(r"\w[\w.-]{0,200}")
 
-Parsed = TypeVar("Parsed")
 Vector = tuple[float, float, float]
 
 
@@ -142,7 +141,7 @@ def _labels(path: Path, _: Stamp) -> dict[str, Labels]:
     return {row.model_id: row for row in reversed(_read(path, _LABELS, "3D-FUTURE's list of models"))}
 
 
-def _read(path: Path, schema: TypeAdapter[Parsed], what: str) -> Parsed:
+def _read[Parsed](path: Path, schema: TypeAdapter[Parsed], what: str) -> Parsed:
     try:
         check_bytes(path)
         return schema.validate_python(json.loads(path.read_bytes()))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -28,8 +27,6 @@ from engine.storage.errors import RoomlensError
 MAX_PIECE_WIDTH = 12.0  # metres; a larger piece is in centimetres, or carries a huge shadow plane
 MAX_PIECE_HEIGHT = 6.0
 _NOT_FURNITURE = ("door/", "window/")  # titles of the entries that fill openings
-
-Record = TypeVar("Record", Furniture, Mesh, MeshMaterial)
 
 
 def load_front(scene_json: Path, models: Path | None, textures: Path | None) -> Scene:
@@ -124,7 +121,7 @@ class _Furnisher:
         return surfaces
 
 
-def _by_uid(entries: Iterable[Record]) -> dict[str, Record]:
+def _by_uid[Record: (Furniture, Mesh, MeshMaterial)](entries: Iterable[Record]) -> dict[str, Record]:
     """The first entry of each uid."""
     return {entry.uid: entry for entry in reversed(list(entries))}
 

@@ -5,7 +5,6 @@ import json
 import struct
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import unquote
 
 import DracoPy
@@ -21,14 +20,12 @@ MAX_DECODED = 2**30  # bytes of arrays: twice what the most triangles need, and 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _LFS_POINTER = b"version https://git-lfs"
 
-Entry = TypeVar("Entry")
-
 
 class Damaged(Exception):
     """The file breaks the standard. The message continues "... is not a readable glTF file:"."""
 
 
-def pick(entries: list[Entry], index: int, what: str) -> Entry:
+def pick[Entry](entries: list[Entry], index: int, what: str) -> Entry:
     if index >= len(entries):
         raise Damaged(f"it refers to {what} {index}, which it does not have")
     return entries[index]

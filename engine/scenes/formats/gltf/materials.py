@@ -84,13 +84,13 @@ class Materials:
     ) -> tuple[Image.Image | None, schema.TextureUse | None, np.ndarray]:
         """The RGB texture, how it lies, and alpha from 0 to 1: one number, or one for each texel."""
         texture, texel_alpha = self._texture(use.index) if use else (None, None)
-        alpha = np.clip(np.float32(opacity), 0, 1)
+        alpha = np.array(np.clip(opacity, 0, 1), np.float32)
         if source.alpha_mode == "OPAQUE":
-            alpha = np.float32(1)
+            alpha = np.ones_like(alpha)
         elif texel_alpha:
             alpha = alpha * np.asarray(texel_alpha) / np.float32(255)
         if source.alpha_mode == "MASK":
-            alpha = np.float32(alpha >= source.alpha_cutoff)
+            alpha = np.array(alpha >= source.alpha_cutoff, np.float32)
 
         clear, mask_use = (
             np.clip(source.transmission.transmission_factor, 0, 1),
