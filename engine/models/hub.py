@@ -8,6 +8,8 @@ from huggingface_hub import constants, snapshot_download
 SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
 
 constants.HF_HUB_DISABLE_TELEMETRY = True  # its variable is read on import, which Gradio may have done already
+# Some hosts set years to mean "no limit", and the Hub's HTTP client overflows past 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
 
 
 def model_folder(name: str, weights: str = "model*.safetensors") -> Path:
