@@ -22,7 +22,7 @@ class SlotReader(nn.Module):
         self.model = vlm.model
         self.tokenizer = vlm.processor.tokenizer
         words = [f" {name}" for name in slots.named]
-        self.template = vlm.text_inputs([vlm.prompt(QUESTION) + "".join(words)])
+        self.template = vlm.text_inputs(vlm.prompt(QUESTION) + "".join(words))
         tokens_after = torch.tensor([len(self._tokens("".join(words[slot + 1 :]))) for slot in range(len(words))])
         self.positions = (-1 - tokens_after)[slots.slot_of_output].tolist()
         self.readout = nn.Parameter(torch.cat([self._answer_directions(name) for name in slots.named]))

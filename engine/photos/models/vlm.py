@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import torch
@@ -16,6 +17,8 @@ from engine.models.hardware import Hardware
 from engine.models.hub import model_folder
 from engine.models.pixels import squashed
 from engine.storage.errors import SetupError
+
+REMEMBERED_TEXTS = 256  # the same few questions and answers come for every photo
 
 logging.disable_progress_bar()  # transformers draws one for every model that it reads from disk
 
@@ -48,6 +51,7 @@ class Vlm:
             raise SetupError(f"Cannot load the image-text model {name}: {error}") from error
         self.model = model.to(hardware.device).eval().requires_grad_(False)
         self.connector: nn.Module | None = getattr(self.model.base_model, "connector", None)
+        self.text_inputs = lru_cache(REMEMBERED_TEXTS)(self._text_inputs)
         self.processor.tokenizer.padding_side = "right"
         if hasattr(self.processor.image_processor, "do_image_splitting"):
             self._stop_tiling()
@@ -88,9 +92,9 @@ class Vlm:
         sight = sight.to(self.hardware.dtype)
         return self.connector(sight) if self.connector else sight
 
-    def text_inputs(self, texts: Sequence[str]) -> dict[str, Tensor]:
-        """With a place for one picture in each text, and no pixels."""
-        inputs = self.inputs([Image.new("RGB", (self.side, self.side))] * len(texts), texts)
+    def _text_inputs(self, text: str) -> dict[str, Tensor]:
+        """A batch of one, with a place for a picture and no pixels. Only the processor knows what that place holds."""
+        inputs = self.inputs([Image.new("RGB", (self.side, self.side))], [text])
         return {name: value for name, value in inputs.items() if not name.startswith("pixel")}
 
     def _stop_tiling(self) -> None:

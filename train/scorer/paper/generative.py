@@ -36,6 +36,6 @@ class Respondent:
         vlm = self._vlm
         if picture is not self._picture:
             self._picture, self._seen = picture, vlm.see([picture]).tokens
-        inputs = vlm.text_inputs([vlm.prompt(question)])
+        inputs = vlm.text_inputs(vlm.prompt(question))
         tokens = vlm.model.generate(**inputs, **shown(self._seen), max_new_tokens=most_tokens, do_sample=False)
         return vlm.processor.decode(tokens[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)

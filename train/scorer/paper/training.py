@@ -30,8 +30,8 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> No
     def loss_over(photos: Sequence[Example]) -> Loss:
         return Loss(lambda model, rows: model([photos[row] for row in rows]), len(photos))
 
-    pupil = Pupil(vlm, lora, reasoning)
-    run.fit("lora", pupil, SCHEDULE, loss_over(in_split(examples, "train")), loss_over(held_out))
+    replier = Replier(vlm, lora, reasoning)
+    run.fit("lora", replier, SCHEDULE, loss_over(in_split(examples, "train")), loss_over(held_out))
     if run.accelerator.is_main_process:
         if len(held_out) >= MIN_PHOTOS_TO_CALIBRATE:
             interviewer = Interviewer(vlm, reasoning)
@@ -40,7 +40,7 @@ def train_paper(run: Run, examples: Sequence[Example], manifest: Manifest) -> No
         run.finish(lora_files(lora, vlm.name), manifest)
 
 
-class Pupil(nn.Module):
+class Replier(nn.Module):
     """One call a batch: devices wait for each other in every call, and photos differ in their number of questions."""
 
     def __init__(self, vlm: Vlm, lora: nn.Module, reasoning: bool) -> None:
@@ -67,6 +67,6 @@ def _question_loss(vlm: Vlm, model: nn.Module, seen: Tensor, instruction: str, r
     """A pass of its own, since instructions differ so much in length that a third of a batch would be padding."""
     prompt = vlm.prompt(instruction)
     written = vlm.reply_tokens(prompt, reply)
-    inputs = vlm.text_inputs([prompt + vlm.processor.tokenizer.decode(written)])
+    inputs = vlm.text_inputs(prompt + vlm.processor.tokenizer.decode(written))
     logits = model(**inputs, **shown(seen[None]), logits_to_keep=len(written) + 1, use_cache=False).logits
     return functional.cross_entropy(logits[0, :-1].float(), inputs["input_ids"][0, -len(written) :], reduction="sum")

@@ -44,7 +44,7 @@ class Interviewer:
             reason = self.tokenizer.decode(self._generate(seen, prompt, **options)[0], True)
             prompt += f"{reason.partition(MARKER)[0].rstrip()} {MARKER}"
         replies = [self.vlm.reply_tokens(prompt, answer_text(value)) for value in values]
-        start = self.vlm.text_inputs([prompt])["input_ids"].shape[1]
+        start = self.vlm.text_inputs(prompt)["input_ids"].shape[1]
 
         def allowed(_: int, tokens: Tensor) -> list[int]:
             written = tokens[start:].tolist()
@@ -56,7 +56,7 @@ class Interviewer:
 
     def _generate(self, seen: Tensor, prompt: str, **options: Any) -> tuple[list[int], float]:
         """The new tokens, and their chance."""
-        inputs = self.vlm.text_inputs([prompt])
+        inputs = self.vlm.text_inputs(prompt)
         output = self.vlm.model.generate(
             **inputs,
             **shown(seen),
