@@ -11,6 +11,8 @@ from pathlib import Path
 from benchmarks.harness import REPOSITORY
 
 COMMIT = "9e5792a"
+# Opens a script that runs in either tree, as on a CPU without bfloat16.
+WITHOUT_BFLOAT16 = "import torch; torch.cpu._is_avx512_bf16_supported = lambda: False\n"
 
 
 @contextlib.contextmanager

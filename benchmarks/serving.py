@@ -15,7 +15,7 @@ from playwright.sync_api import Browser
 
 import assets
 from benchmarks.harness import REPOSITORY, chromium, newest_server, serving
-from benchmarks.release import release_tree
+from benchmarks.release import WITHOUT_BFLOAT16, release_tree
 from benchmarks.search import plain_search
 from benchmarks.visitor import WISHES, api, score_by_api, search_by_api, search_by_http, search_by_page, seconds, tab
 from engine.catalog.store import Catalog
@@ -25,12 +25,7 @@ from engine.models.hardware import Hardware
 from engine.photos.decode import find_photos
 from train.scorer.metrics import markdown_table
 
-# Runs `roomlens` in either tree.
-IN_FLOAT32 = """
-import runpy, torch
-torch.cpu._is_avx512_bf16_supported = lambda: False
-runpy.run_module("app.cli", run_name="__main__")
-"""
+IN_FLOAT32 = WITHOUT_BFLOAT16 + "import runpy; runpy.run_module('app.cli', run_name='__main__')"
 # Both versions read each pair of these as one look, and have to encode it.
 MOODS = ("moody", "cosy", "bright", "elegant", "calm", "warm", "sunny", "stylish", "airy")
 STYLES = ("nautical", "alpine", "desert", "coastal", "woodland")

@@ -11,7 +11,7 @@ import torch
 import typer
 
 from benchmarks.harness import REPOSITORY
-from benchmarks.release import release_tree
+from benchmarks.release import WITHOUT_BFLOAT16, release_tree
 from engine.models.hardware import cpu_hardware
 from train.scorer.dataset import in_split, read_examples
 from train.scorer.metrics import markdown_table
@@ -19,8 +19,7 @@ from train.scorer.metrics import markdown_table
 PHOTOS_A_TURN = 8
 # Runs in either tree. It scores each line of tab-separated paths, and prints the seconds by the clock and of the CPU.
 WORKER = """
-import pathlib, sys, time, torch
-torch.cpu._is_avx512_bf16_supported = lambda: sys.argv[1] == "torch.bfloat16"
+import pathlib, sys, time
 from engine.engine import Engine
 engine = Engine()
 for line in sys.stdin:
@@ -52,7 +51,8 @@ def _take_turns(trees: list[Path], precision: torch.dtype, lines: list[str]) -> 
 
 
 def _worker(tree: Path, precision: torch.dtype) -> subprocess.Popen[str]:
-    command, on_cpu = [sys.executable, "-c", WORKER, str(precision)], {"CUDA_VISIBLE_DEVICES": ""}
+    script = WITHOUT_BFLOAT16 + WORKER if precision == torch.float32 else WORKER
+    command, on_cpu = [sys.executable, "-c", script], {"CUDA_VISIBLE_DEVICES": ""}
     return subprocess.Popen(
         command, cwd=tree, env=os.environ | on_cpu, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     )
