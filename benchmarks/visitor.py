@@ -9,6 +9,8 @@ import httpx
 from gradio_client import Client, handle_file
 from playwright.sync_api import Browser, Page
 
+from benchmarks.harness import PATIENCE_S
+
 COLOURS = ("green", "grey", "blue", "white", "black", "yellow")
 PIECES = ("sofa", "bed", "armchair", "rug", "desk")
 WISHES = [f"2 bed, {colour} {piece}, no piano" for colour in COLOURS[:3] for piece in PIECES]  # none is cached
@@ -31,8 +33,9 @@ def api(url: str) -> Client:
 
 def tab(browser: Browser, name: str, url: str) -> Page:
     page = browser.new_page()
+    page.set_default_timeout(PATIENCE_S * 1000)
     page.goto(url)
-    page.wait_for_selector(".screen", timeout=0)
+    page.wait_for_selector(".screen")
     page.get_by_role("tab", name=name).click()
     page.evaluate(START_CLOCK_ON_KEY)
     return page
@@ -56,7 +59,7 @@ def search_by_page(page: Page, wish: str) -> float:
     page.locator("#wish textarea").fill(wish)
     time.sleep(REST_S)
     page.keyboard.press("Enter")
-    return page.wait_for_function(SINCE_KEY_IF_SHOWN, arg=wish, timeout=0).json_value() / 1000
+    return page.wait_for_function(SINCE_KEY_IF_SHOWN, arg=wish).json_value() / 1000
 
 
 def score_by_api(client: Client, photos: Sequence[Path]) -> float:
@@ -66,7 +69,7 @@ def score_by_api(client: Client, photos: Sequence[Path]) -> float:
 def score_by_page(page: Page, photos: Sequence[Path]) -> float:
     def upload_and_wait(cards: int) -> None:
         page.locator("#photo-drop input[type=file]").set_input_files(photos)
-        page.wait_for_function(HAS_REPORT_OF, arg=cards, timeout=0)
+        page.wait_for_function(HAS_REPORT_OF, arg=cards)
 
     return seconds(upload_and_wait, page.locator(".photo-card").count() + len(photos))
 
@@ -75,6 +78,6 @@ def render_by_page(page: Page, scene: Path) -> float:
     def upload_and_wait() -> None:
         page.locator("#scene-drop input[type=file]").set_input_files(scene)
         page.locator("#scene-status").get_by_text("Rendering").wait_for()
-        page.locator("#views").get_by_text("Floor plan").wait_for(timeout=0)
+        page.locator("#views").get_by_text("Floor plan").wait_for()
 
     return seconds(upload_and_wait)
