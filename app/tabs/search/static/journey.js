@@ -3,6 +3,7 @@
 import { AddressBar, changed, valuesOf } from "./address.js";
 
 const RANKING_KEYS = ["q", "like", "photo"];
+const PATIENCE_MS = 150; // dimming restyles and repaints the whole screen, which takes longer than most searches
 const rankingOf = ({ address }) => JSON.stringify(RANKING_KEYS.map((key) => valuesOf(address, key)));
 
 export class Journey {
@@ -58,9 +59,9 @@ export class Journey {
     if (hadFocus || document.activeElement === document.body) (control ?? drawn).focus({ preventScroll: true });
   }
 
-  /** The screen looks busy during `work`, and its failure is told. */
+  /** The screen looks busy if `work` takes a while, and its failure is told. */
   async wait(work) {
-    this.screen.ariaBusy = ++this.waits > 0;
+    if (this.waits++ === 0) this.dimming = setTimeout(() => (this.screen.ariaBusy = true), PATIENCE_MS);
     try {
       await work();
     } catch (error) {
@@ -68,7 +69,10 @@ export class Journey {
       this.heading = this.place;
       this.onFailure(error.message);
     } finally {
-      this.screen.ariaBusy = --this.waits > 0;
+      if (--this.waits === 0) {
+        clearTimeout(this.dimming);
+        this.screen.ariaBusy = false;
+      }
     }
   }
 }

@@ -84,6 +84,15 @@ def test_quick_clicks_on_a_slow_link_add_up_and_the_first_request_is_given_up(pa
     expect(page.locator(".wish")).to_have_count(1)
 
 
+def test_the_screen_looks_busy_for_as_long_as_an_answer_is_late(page, cards):
+    page.route(SCREENS, lambda _: None, times=1)  # never answered
+    search(page, "desk")
+    expect(page.locator("#screen")).to_have_attribute("aria-busy", "true")
+    search(page, "balcony")
+    expect(page.locator(".wish")).to_contain_text(["balcony"])
+    expect(page.locator("#screen")).to_have_attribute("aria-busy", "false")
+
+
 def test_a_lost_connection_is_told_and_leaves_the_screen(page, cards):
     page.route(SCREENS, lambda route: route.abort(), times=1)
     search(page, "desk")
