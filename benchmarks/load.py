@@ -79,6 +79,7 @@ def main(photos: Path, clients: int = 20, seconds: int = 300) -> None:
         visitors = [api(url) for _ in range(max(clients, 2))]
         for scoring in (False, True):
             request(visitors[0], random.Random(0), files, scoring)
+        search_p95(visitors[0])  # untimed, or only the first of the two would pay for encoding their phrases
         idle, busy = search_p95(visitors[0]), search_p95_while_scoring(visitors[0], visitors[1], files)
         until, memory = time.monotonic() + seconds, []
         with ThreadPoolExecutor(clients) as pool:
