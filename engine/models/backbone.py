@@ -38,7 +38,7 @@ class Backbone:
         with self._loading():
             self._architecture, pretrained = _locate(name)
             self.width: int = open_clip.get_model_config(self._architecture)["embed_dim"]
-            self._model, self._preprocess = _create(self._architecture, pretrained)
+            self._model, self._preprocess = _create(self._architecture, pretrained, hardware)
         self.picture_settings: dict[str, Any] = open_clip.get_model_preprocess_cfg(self._model)
 
     @cached_property
@@ -93,7 +93,7 @@ class Backbone:
             raise SetupError(f"Cannot load the open_clip model {self.name}: {error}") from error
 
 
-def _create(architecture: str, pretrained: str | None) -> tuple[Any, Any]:
+def _create(architecture: str, pretrained: str | None, hardware: Hardware) -> tuple[Any, Any]:
     """The model, and its preparation of pictures."""
     file = Path(architecture.removeprefix(LOCAL), WEIGHTS)
     mapped = architecture.startswith(LOCAL) and file.is_file()
@@ -104,20 +104,21 @@ def _create(architecture: str, pretrained: str | None) -> tuple[Any, Any]:
             model, _, preprocess = open_clip.create_model_and_transforms(
                 architecture, load_weights=False, pretrained_text=False
             )
-            _map_weights(model, file)
+            _map_weights(model, file, will_be_copied=(hardware.device.type, hardware.dtype) != ("cpu", torch.float32))
     return model.eval().requires_grad_(False), preprocess
 
 
-def _map_weights(model: torch.nn.Module, file: Path) -> None:
-    """The file's own pages, not copies. Each part has its own mapping, which ends if the part is converted or moved."""
+def _map_weights(model: torch.nn.Module, file: Path, will_be_copied: bool) -> None:
+    """The file's own pages. A part that will be converted or moved gets its own mapping, which ends when it is."""
 
-    def assign(part: Part, weights: dict[str, torch.Tensor], strict: bool) -> Any:
-        others = {name: tensor for name, tensor in model.state_dict().items() if _part_of(name) != part}
+    def assign(parts: Sequence[Part], weights: dict[str, torch.Tensor], strict: bool) -> Any:
+        others = {name: tensor for name, tensor in model.state_dict().items() if _part_of(name) not in parts}
         chosen = {name: others.get(name, tensor) for name, tensor in weights.items()}
         return type(model).load_state_dict(model, chosen, strict, assign=True)
 
-    for part in get_args(Part):
-        model.load_state_dict = partial(assign, part)  # type: ignore[method-assign,assignment]
+    # No more mappings than needed: merely opening one can make 200 MB of it resident.
+    for parts in [[part] for part in get_args(Part)] if will_be_copied else [get_args(Part)]:
+        model.load_state_dict = partial(assign, parts)  # type: ignore[method-assign,assignment]
         open_clip.load_checkpoint(model, str(file))
     del model.load_state_dict
 

@@ -17,16 +17,25 @@ def mapped():
     return sum(each.rss for each in psutil.Process().memory_maps() if "/blobs/" in each.path) // 2**20
 
 backbone = Backbone(defaults.BACKBONE, Hardware(torch.device("cpu"), getattr(torch, sys.argv[1])))
-unused = mapped()
 backbone.encode_texts(["a yurt"])
 with_text = mapped()
 backbone.encode_images([Image.new("RGB", (64, 64))])
-print(unused, with_text, mapped())
+print(with_text, mapped())
 """
+TEXT_TOWER, BOTH_TOWERS = 327, 681  # MiB
+OPENED = 230  # the most that a kernel with large pages maps around the tensors' first bytes
 
 
-@pytest.mark.parametrize(("precision", "mebibytes"), [("float32", [0, 327, 681]), ("bfloat16", [0, 0, 0])])
-def test_only_weights_in_use_stay_resident(precision, mebibytes):
+def resident(precision):
     command = [sys.executable, "-c", RESIDENT_WEIGHTS, precision]
-    printed = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True).stdout
-    assert list(map(int, printed.split())) == pytest.approx(mebibytes, abs=100)
+    return list(map(int, subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True).stdout.split()))
+
+
+def test_only_the_towers_in_use_are_resident():
+    with_text, with_both = resident("float32")
+    assert TEXT_TOWER <= with_text < TEXT_TOWER + OPENED
+    assert with_both == pytest.approx(BOTH_TOWERS, abs=50)
+
+
+def test_converted_towers_let_go_of_their_file():
+    assert resident("bfloat16")[-1] < OPENED
