@@ -60,6 +60,7 @@ def test_the_3d_view_is_next_by_keyboard_and_asks_no_other_host(page, server):
         page.get_by_role("button", name="3D view").press("Enter")
     assert model.value.ok
     canvas = page.locator(".stage canvas")
+    expect(canvas).to_have_attribute("tabindex", "0")  # it has none until the viewer has started
     canvas.hover()  # this is when the viewer resets its tabindex
     for _ in range(page.locator(".stage :is(a, button, canvas)").count()):  # the viewer's own buttons come first
         page.keyboard.press("Tab")
